@@ -1,0 +1,83 @@
+/* A checker's life, and each heap's within it. */
+#include "internal.h"
+
+#include "../ghost/region.h"
+
+#include <stdlib.h>
+
+gh_checker *gh_checker_create(const gh_collector *collector, const gh_spec *spec,
+                              gh_checker_options options, gh_log *log) {
+  gh_checker *checker = gh_allocate(1, sizeof *checker);
+  checker->collector = collector;
+  checker->spec = spec;
+  checker->options = options;
+  checker->log = log;
+  checker->builder = (gh_builder){.graph = &checker->state.graph,
+                                  .collector = collector,
+                                  .register_count = options.register_count};
+  checker->host.register_count = options.register_count;
+  gh_lend_services(&checker->host);
+  gh_accept_ghost_calls(&checker->host, gh_has_ghost_calls(checker) && !options.unchecked);
+  gh_prepare_evaluation(checker);
+  gh_schedule_clauses(checker);
+  return checker;
+}
+
+void gh_checker_free(gh_checker *checker) {
+  gh_schedule_free(checker);
+  gh_snapshot_free(&checker->at_start);
+  gh_snapshot_free(&checker->at_checkpoint);
+  gh_surveyor_free(&checker->surveyor);
+  gh_allocator_free(&checker->allocator);
+  gh_region_free(&checker->placed);
+  gh_builder_free(&checker->builder);
+  gh_state_free(&checker->state);
+  free(checker);
+}
+
+static void reset(gh_checker *checker) {
+  gh_state *state = &checker->state;
+  gh_builder_reset(&checker->builder);
+  gh_allocator_reset(&checker->allocator);
+  gh_region_clear(&state->to_abs);
+  gh_region_clear(&state->r2);
+  gh_region_clear(&checker->placed);
+  state->tracing = false;
+  state->cycle = 0;
+  state->memory_count = 0;
+  checker->checkpoints_passed = 0;
+  checker->log->status = GH_HELD;
+  checker->log->progress++;
+}
+
+void gh_checker_start(gh_checker *checker, const uint64_t *settings, uint32_t fault, bool explain) {
+  reset(checker);
+  checker->host.settings = settings;
+  checker->host.fault = fault;
+  checker->explain = explain;
+  checker->outside_operations = true;
+  gh_begin(checker, GH_ON_INITIALIZE);
+  checker->heap = checker->collector->open(&checker->host);
+  if (!checker->heap)
+    gh_report_broken(checker, "open returned NULL");
+  gh_bind_exports(checker);
+  gh_end(checker, GH_ON_INITIALIZE, false);
+  checker->outside_operations = false;
+}
+
+/* Objects that end with their heap were not collected, so they do not count as freed. */
+void gh_checker_finish(gh_checker *checker) {
+  if (!checker->collector->close)
+    return;
+  uint64_t freed = checker->log->tally.counts[GH_COUNT_FREED];
+  checker->log->progress++;
+  checker->outside_operations = true;
+  checker->collector->close(checker->heap);
+  checker->log->tally.counts[GH_COUNT_FREED] = freed;
+  if (!checker->options.unchecked)
+    gh_audit_lent_memory(checker);
+}
+
+const gh_state *gh_checker_state(const gh_checker *checker) {
+  return &checker->state;
+}

@@ -1,0 +1,36 @@
+/* What follows from a collector's table. adopt.c checks the table itself. */
+#include <ghostheap/collector.h>
+
+#include <string.h>
+
+uint32_t gh_count_strings(const char *const *strings) {
+  uint32_t count = 0;
+  while (strings && strings[count])
+    count++;
+  return count;
+}
+
+uint32_t gh_kind_field_count(const gh_kind *kind, uint32_t length) {
+  return (uint32_t)(strlen(kind->head) + length * strlen(kind->element));
+}
+
+gh_slot gh_first_slot_of(const gh_collector *collector, uint32_t register_count, size_t set) {
+  gh_slot slot = register_count;
+  for (size_t i = 0; i < set; i++)
+    slot += collector->root_sets.items[i].capacity;
+  return slot;
+}
+
+void gh_print_slot(FILE *out, const gh_collector *collector, uint32_t register_count,
+                   gh_slot slot) {
+  if (slot < register_count - 1) {
+    fprintf(out, "r%u", slot);
+  } else if (slot < register_count) {
+    fputs("nil", out);
+  } else {
+    const gh_root_set *set = collector->root_sets.items;
+    for (slot -= register_count; slot >= set->capacity; set++)
+      slot -= set->capacity;
+    fprintf(out, "%s.%u", set->name, slot);
+  }
+}

@@ -1,0 +1,135 @@
+/* Evaluates the spec before an operation, after it, and at each checkpoint in between.
+ *
+ * For `ensures`, old() is the start of the operation. For an invariant it is the moment before this
+ * one: the latest checkpoint of this operation, or else its start. */
+#include "internal.h"
+
+#include "../ghost/liveness.h"
+
+#include <inttypes.h>
+
+static gh_checker *owner_of(gh_evaluation *evaluation) {
+  return (gh_checker *)(void *)((char *)evaluation - offsetof(gh_checker, evaluation));
+}
+
+static void abandon_clause(gh_evaluation *evaluation, uint32_t site, const char *problem,
+                           uint64_t value) {
+  gh_checker *checker = owner_of(evaluation);
+  checker->undefined.site = &checker->spec->sites[site];
+  checker->undefined.problem = problem;
+  checker->undefined.value = value;
+  longjmp(checker->abandon, 1);
+}
+
+void gh_prepare_evaluation(gh_checker *checker) {
+  checker->evaluation.undefined = abandon_clause;
+  checker->evaluation.mark_live = gh_mark_live;
+}
+
+static gh_state *old_state_for(gh_checker *checker, const gh_clause *clause) {
+  if (checker->outside_operations || clause->kind == GH_REQUIRES)
+    return &checker->state;
+  bool since_checkpoint = clause->kind == GH_INVARIANT && checker->checkpoints_passed > 0;
+  return since_checkpoint ? &checker->at_checkpoint.state : &checker->at_start.state;
+}
+
+/* If not, checker->clause is the first that does not. */
+static bool all_hold(gh_checker *checker, const gh_moment *moment) {
+  if (setjmp(checker->abandon))
+    return false;
+  for (size_t i = 0; i < moment->clauses.count; i++) {
+    const gh_clause *clause = checker->clause = moment->clauses.items[i];
+    checker->state.old = old_state_for(checker, clause);
+    gh_outcome outcome = clause->check(&checker->evaluation, &checker->state);
+    if (outcome == GH_CLAUSE_FALSE)
+      return false;
+    checker->log->tally.evaluations[clause - checker->spec->clauses] += outcome == GH_CLAUSE_TRUE;
+  }
+  return true;
+}
+
+static void explain(gh_checker *checker) {
+  checker->evaluation.note_count = 0;
+  checker->undefined.site = NULL;
+  if (!setjmp(checker->abandon))
+    checker->clause->explain(&checker->evaluation, &checker->state);
+  gh_write_witness(checker, &checker->log->failure);
+}
+
+static void report_clause(gh_checker *checker, const char *checkpoint) {
+  gh_failure *failure = &checker->log->failure;
+  const gh_site *site = &checker->spec->sites[checker->clause->site];
+  snprintf(failure->invariant, sizeof failure->invariant, "%s", site->text);
+  snprintf(failure->description, sizeof failure->description, "%s", checker->clause->description);
+  snprintf(failure->file, sizeof failure->file, "%s", site->file);
+  snprintf(failure->checkpoint, sizeof failure->checkpoint, "%s", checkpoint);
+  failure->line = site->line;
+  failure->witness[0] = '\0';
+  failure->path[0] = '\0';
+  if (checker->explain)
+    explain(checker);
+  gh_stop(checker, GH_VIOLATED);
+}
+
+static void evaluate(gh_checker *checker, const gh_moment *moment, const char *checkpoint) {
+  if (checker->log->status == GH_HELD && moment->clauses.count > 0 && !all_hold(checker, moment))
+    report_clause(checker, checkpoint);
+}
+
+static bool is_checking(const gh_checker *checker) {
+  return checker->log->status == GH_HELD && !checker->options.unchecked;
+}
+
+void gh_begin(gh_checker *checker, gh_event event) {
+  checker->log->progress++;
+  checker->checkpoints_passed = 0;
+  if (!is_checking(checker))
+    return;
+  checker->log->evaluating = true;
+  evaluate(checker, &checker->before[event], "");
+  uint32_t uses = checker->after[event].old_uses | checker->checkpoints_old_uses;
+  gh_snapshot_take(&checker->at_start, &checker->state, uses);
+  checker->log->evaluating = false;
+}
+
+void gh_end(gh_checker *checker, gh_event event, bool same_cycle) {
+  if (!is_checking(checker))
+    return;
+  gh_audit_lent_memory(checker);
+  if (checker->always_surveys && checker->log->status == GH_HELD)
+    gh_survey_heap(checker);
+  checker->log->evaluating = true;
+  if (!gh_has_ghost_calls(checker))
+    gh_derive_regions(checker, same_cycle);
+  evaluate(checker, &checker->after[event], "");
+  checker->log->evaluating = false;
+}
+
+/* A collector that loops through a checkpoint spends its time in the checker, where no clock is
+ * watching. This is far more than any algorithm needs for a heap of that size. */
+static bool has_passed_too_many(const gh_checker *checker) {
+  const gh_graph *graph = &checker->state.graph;
+  uint64_t size = graph->nodes.count + graph->fields.count + graph->roots.count;
+  for (size_t i = 0; i < checker->state.memory_count; i++)
+    size += checker->state.memories[i].size / sizeof(uint64_t);
+  return checker->checkpoints_passed > 10000 + 100 * size;
+}
+
+void gh_pass_checkpoint(gh_checker *checker, uint32_t checkpoint) {
+  const gh_moment *moment = &checker->checkpoints[checkpoint];
+  const char *name = checker->collector->checkpoints.items[checkpoint];
+  if (!is_checking(checker))
+    return;
+  if (has_passed_too_many(checker))
+    gh_report_mishap(checker, GH_HANG, "it is at '%s', after %" PRIu64 " checkpoints", name,
+                     checker->checkpoints_passed);
+  checker->log->progress++;
+  if ((moment->uses | checker->invariants_old_uses) & GH_USES_SURVEY)
+    gh_survey_heap(checker);
+  checker->log->evaluating = true;
+  evaluate(checker, moment, name);
+  gh_snapshot_take(&checker->at_checkpoint, &checker->state, checker->invariants_old_uses);
+  checker->checkpoints_passed++;
+  gh_count(checker, GH_COUNT_CHECKPOINTS);
+  checker->log->evaluating = false;
+}

@@ -1,0 +1,132 @@
+/* The checker's state, and what its files ask of each other. */
+#ifndef GHOSTHEAP_CHECKER_INTERNAL_H
+#define GHOSTHEAP_CHECKER_INTERNAL_H
+
+#include "../ghost/graph.h"
+#include "../ghost/snapshot.h"
+#include "allocator.h"
+
+#include <ghostheap/checker.h>
+
+#include <setjmp.h>
+
+/* The clauses that are evaluated at one kind of moment, in source order. */
+typedef struct gh_moment {
+  GH_VECTOR(const gh_clause *) clauses;
+  uint32_t uses;
+  uint32_t old_uses;
+} gh_moment;
+
+typedef struct gh_visit {
+  gh_view view;
+  gh_node node;
+} gh_visit;
+
+typedef struct gh_peeked_entry {
+  gh_view key;
+  gh_view value;
+} gh_peeked_entry;
+
+/* The survey's working memory. */
+typedef struct gh_surveyor {
+  GH_VECTOR(gh_visit) visits;
+  GH_VECTOR(gh_peeked_entry) entries; /* in the order of the node's own */
+  GH_VECTOR(gh_peeked_entry) strangers;
+  GH_VECTOR(uint32_t) entry_of_key; /* by node: a place in `entries`, plus one */
+} gh_surveyor;
+
+struct gh_checker {
+  gh_host host; /* first, so that a host is its checker */
+  const gh_collector *collector;
+  const gh_spec *spec;
+  gh_checker_options options;
+  gh_log *log;
+  void *heap;
+  bool explain;
+  bool outside_operations; /* the heap is being opened or closed */
+
+  gh_state state;
+  gh_builder builder;
+  gh_region placed; /* without ghost calls: where each held object was last seen */
+  gh_allocator allocator;
+  gh_surveyor surveyor;
+  bool always_surveys;
+
+  gh_moment before[GH_EVENT_COUNT];
+  gh_moment after[GH_EVENT_COUNT];
+  gh_moment checkpoints[GH_MAX_DECLARED];
+  uint32_t invariants_old_uses;
+  uint32_t checkpoints_old_uses;
+  gh_snapshot at_start;      /* of the operation */
+  gh_snapshot at_checkpoint; /* the latest in this operation, if checkpoints_passed */
+  uint64_t checkpoints_passed;
+
+  gh_evaluation evaluation;
+  jmp_buf abandon;
+  const gh_clause *clause; /* the one being evaluated */
+  struct {
+    const gh_site *site; /* NULL unless the clause was abandoned */
+    const char *problem;
+    uint64_t value;
+  } undefined;
+};
+
+static inline gh_checker *gh_checker_of(gh_host *host) {
+  return (gh_checker *)host;
+}
+
+static inline void gh_count(gh_checker *checker, gh_counter counter) {
+  checker->log->tally.counts[counter]++;
+}
+
+static inline bool gh_has_ghost_calls(const gh_checker *checker) {
+  return checker->options.depth == GH_DEPTH_GHOST;
+}
+
+/* failure.c. Only the first report of a run has any effect. */
+void gh_stop(gh_checker *checker, gh_status status);
+void gh_report_mishap(gh_checker *checker, gh_mishap mishap, const char *format, ...)
+    GH_PRINTF(3, 4);
+void gh_report_broken(gh_checker *checker, const char *format, ...) GH_PRINTF(2, 3);
+bool gh_fail_at_site(gh_error *error, const gh_site *site, const char *format, ...) GH_PRINTF(3, 4);
+
+/* host.c */
+void gh_lend_services(gh_host *host);
+void gh_node_ends(gh_checker *checker, gh_node node);
+void gh_forget_unused_nodes(gh_checker *checker);
+void gh_audit_lent_memory(gh_checker *checker);
+
+/* exports.c */
+void gh_export_memory(gh_host *host, const char *name, const void *start, size_t bytes);
+void gh_bind_exports(gh_checker *checker);
+
+/* regions.c */
+void gh_accept_ghost_calls(gh_host *host, bool heeded);
+void gh_map_newborn(gh_checker *checker, uintptr_t address, gh_node node);
+void gh_derive_regions(gh_checker *checker, bool same_cycle);
+
+/* survey.c */
+void gh_survey_heap(gh_checker *checker);
+void gh_surveyor_free(gh_surveyor *surveyor);
+
+/* schedule.c */
+void gh_schedule_clauses(gh_checker *checker);
+void gh_schedule_free(gh_checker *checker);
+
+/* evaluate.c. Every callback that can change the heap stands between a begin and an end. */
+void gh_prepare_evaluation(gh_checker *checker);
+void gh_begin(gh_checker *checker, gh_event event);
+void gh_end(gh_checker *checker, gh_event event, bool same_cycle);
+void gh_pass_checkpoint(gh_checker *checker, uint32_t checkpoint);
+
+/* witness.c */
+void gh_write_witness(const gh_checker *checker, gh_failure *failure);
+
+/* describe.c */
+void gh_print_field(FILE *out, const gh_checker *checker, gh_node node, uint64_t field);
+void gh_print_value(FILE *out, const gh_checker *checker, gh_type type, uint64_t value);
+void gh_print_path(FILE *out, const gh_checker *checker, gh_node goal);
+/* The node that an address stands for, or stood for before it was freed. */
+gh_node gh_node_at(const gh_checker *checker, uintptr_t address);
+
+#endif

@@ -1,0 +1,195 @@
+/* Looks at the heap through the peeks, once, and writes down what it saw for the spec to judge.
+ *
+ * With ghost calls it visits what the regions map. Without them it walks the heap and AbsMem in
+ * step from the roots, and so rebuilds toAbs. A pointer that leads to no object that is still held
+ * is written down and never followed. The one thing it decides is whether a weak field that it
+ * finds empty could legally be cleared; if so, AbsMem adopts that. */
+#include "internal.h"
+
+#include "../ghost/liveness.h"
+#include "../ghost/region.h"
+
+#include <stdlib.h>
+
+static gh_node mapped_node(const gh_state *state, uintptr_t address) {
+  gh_node node = gh_region_get(&state->r2, address);
+  return node != GH_NO_ABS ? node : gh_region_get(&state->to_abs, address);
+}
+
+/* The node that an object stands for. If nothing else tells, it is the one that was expected. */
+static gh_node identify(gh_checker *checker, gh_view object, gh_node expected) {
+  const gh_collector *collector = checker->collector;
+  if (gh_has_ghost_calls(checker))
+    return mapped_node(&checker->state, object.address);
+  gh_node node = gh_region_get(&checker->state.to_abs, object.address);
+  if (node != GH_NO_ABS)
+    return node;
+  if (collector->traits & GH_NON_MOVING) {
+    node = gh_region_get(&checker->placed, object.address);
+    bool damaged = node != GH_NO_ABS && collector->peek_identity &&
+                   collector->peek_identity(checker->heap, object) != node;
+    return damaged ? GH_NO_ABS : node;
+  }
+  if (expected != GH_NO_ABS && !gh_is_held(&checker->state.graph, expected))
+    return GH_NO_ABS;
+  node = collector->peek_identity ? collector->peek_identity(checker->heap, object) : expected;
+  return gh_is_held(&checker->state.graph, node) ? node : GH_NO_ABS;
+}
+
+static void note_place(gh_checker *checker, uintptr_t address, gh_node node) {
+  uintptr_t before = gh_region_locate(&checker->placed, node);
+  if (before == address)
+    return;
+  if (before != 0)
+    gh_region_set(&checker->placed, before, GH_NO_ABS);
+  gh_region_set(&checker->placed, address, node);
+  if (before != 0)
+    gh_count(checker, GH_COUNT_MOVED);
+}
+
+/* Writes down one word and, when walking, arranges to visit what it points to. */
+static void see(gh_checker *checker, gh_view view, gh_value expected) {
+  gh_state *state = &checker->state;
+  GH_PUSH(state->survey.words, view.address);
+  if (expected.node == GH_NO_ABS || view.address == 0 || gh_has_ghost_calls(checker))
+    return;
+  view.address -= expected.data;
+  if (view.address == 0 || gh_region_get(&state->to_abs, view.address) != GH_NO_ABS)
+    return;
+  gh_node node = identify(checker, view, expected.node);
+  if (node == GH_NO_ABS)
+    return;
+  gh_region_set(&state->to_abs, view.address, node);
+  note_place(checker, view.address, node);
+  GH_PUSH(checker->surveyor.visits, (gh_visit){view, node});
+}
+
+static void see_fixed_field(gh_checker *checker, gh_visit object, uint32_t field) {
+  gh_graph *graph = &checker->state.graph;
+  gh_value *value = &gh_graph_fields(graph, object.node)[field];
+  bool named = value->role == GH_ROLE_EDGE || value->role == GH_ROLE_WEAK_EDGE;
+  gh_view view = checker->collector->peek_field(
+      checker->heap, object.view, named ? GH_EDGE : GH_FIELD, named ? value->detail : field);
+  if (view.address == 0 && value->node != GH_NO_ABS && gh_may_clear(graph, object.node, field)) {
+    value->node = GH_NO_ABS;
+    gh_count(checker, GH_COUNT_CLEARED);
+  }
+  see(checker, view, *value);
+}
+
+/* Puts each entry that the object has beside the node's entry with the same key. One entry more
+ * than the node has is enough to fail on, so an iteration that never ends does no harm. */
+static void match_entries(gh_checker *checker, gh_view object, const gh_value *expected,
+                          uint32_t count) {
+  gh_surveyor *self = &checker->surveyor;
+  GH_RESERVE(self->entry_of_key, checker->state.graph.nodes.count);
+  self->entries.count = 0;
+  self->strangers.count = 0;
+  for (size_t i = 0; i < count; i++) {
+    self->entry_of_key.items[expected[2 * i].node] = (uint32_t)i + 1;
+    GH_PUSH(self->entries, (gh_peeked_entry){0});
+  }
+  gh_peeked_entry entry = {0};
+  for (uint32_t seen = 0; seen <= count; seen++) {
+    if (!checker->collector->peek_entry(checker->heap, object, &entry.key, &entry.value))
+      break;
+    uint32_t place = self->entry_of_key.items[identify(checker, entry.key, GH_NO_ABS)];
+    if (place != 0 && self->entries.items[place - 1].key.address == 0)
+      self->entries.items[place - 1] = entry;
+    else
+      GH_PUSH(self->strangers, entry);
+  }
+  for (size_t i = 0; i < count; i++)
+    self->entry_of_key.items[expected[2 * i].node] = 0;
+}
+
+static void see_entry(gh_checker *checker, gh_peeked_entry entry, const gh_value *expected) {
+  see(checker, entry.key, expected[0]);
+  see(checker, entry.value, expected[1]);
+}
+
+static void see_entries(gh_checker *checker, gh_visit object, uint32_t first) {
+  static const gh_value unexpected[2];
+  gh_surveyor *self = &checker->surveyor;
+  gh_graph *graph = &checker->state.graph;
+  const gh_value *expected = gh_graph_fields(graph, object.node) + first;
+  match_entries(checker, object.view, expected,
+                (graph->nodes.items[object.node].field_count - first) / 2);
+  for (size_t i = 0; i < self->entries.count;) {
+    gh_peeked_entry *entry = &self->entries.items[i];
+    uint32_t key_field = first + 2 * (uint32_t)i;
+    if (entry->key.address == 0 && self->strangers.count > 0)
+      *entry = self->strangers.items[--self->strangers.count];
+    if (entry->key.address == 0 && gh_may_clear(graph, object.node, key_field)) {
+      gh_mark_live(graph, GH_NODE_MAY_LIVE);
+      gh_remove_entry(graph, object.node, key_field);
+      *entry = self->entries.items[--self->entries.count];
+      gh_count(checker, GH_COUNT_CLEARED);
+    } else {
+      see_entry(checker, *entry, &expected[2 * i++]);
+    }
+  }
+  GH_EACH (stranger, self->strangers)
+    see_entry(checker, *stranger, unexpected);
+}
+
+static void visit(gh_checker *checker, gh_visit object) {
+  const gh_collector *collector = checker->collector;
+  gh_survey *survey = &checker->state.survey;
+  gh_peeked_object peeked = {.first_word = (uint32_t)survey->words.count};
+  uint32_t fixed = gh_fixed_field_count(&checker->builder, object.node);
+  for (uint32_t field = 0; field < fixed; field++)
+    see_fixed_field(checker, object, field);
+  if (collector->kinds.items[checker->state.graph.nodes.items[object.node].kind].keyed)
+    see_entries(checker, object, fixed);
+  peeked.field_count = (uint32_t)survey->words.count - peeked.first_word;
+  if (collector->peek_color)
+    peeked.color = collector->peek_color(checker->heap, object.view);
+  GH_PUSH(survey->objects, peeked);
+  gh_region_set(&survey->index, object.view.address, (gh_node)survey->objects.count);
+}
+
+static void plan_visits(gh_checker *checker, const gh_region *region, const gh_region *except) {
+  for (gh_region_cursor object = gh_region_start(region); gh_region_next(&object);)
+    if (!except || gh_region_get(except, object.address) == GH_NO_ABS)
+      GH_PUSH(checker->surveyor.visits,
+              (gh_visit){{.address = object.address}, gh_region_get(region, object.address)});
+}
+
+static void see_roots(gh_checker *checker) {
+  const gh_values *roots = &checker->state.graph.roots;
+  checker->state.survey.root_count = roots->count;
+  for (gh_slot slot = 0; slot < roots->count; slot++) {
+    bool used = roots->items[slot].role != GH_ROLE_UNUSED;
+    gh_view view = used ? checker->collector->peek_root(checker->heap, slot) : (gh_view){0};
+    see(checker, view, roots->items[slot]);
+  }
+}
+
+void gh_survey_heap(gh_checker *checker) {
+  const gh_collector *collector = checker->collector;
+  gh_state *state = &checker->state;
+  gh_region_clear(&state->survey.index);
+  state->survey.objects.count = 0;
+  state->survey.words.count = 0;
+  state->survey.phase = collector->peek_phase ? collector->peek_phase(checker->heap) : GH_IDLE;
+  checker->surveyor.visits.count = 0;
+  if (gh_has_ghost_calls(checker)) {
+    plan_visits(checker, &state->to_abs, &state->r2);
+    plan_visits(checker, &state->r2, NULL);
+  } else {
+    gh_region_clear(&state->to_abs);
+  }
+  see_roots(checker);
+  for (size_t i = 0; i < checker->surveyor.visits.count; i++)
+    visit(checker, checker->surveyor.visits.items[i]);
+  if (collector->end_peeks)
+    collector->end_peeks(checker->heap);
+}
+
+void gh_surveyor_free(gh_surveyor *surveyor) {
+  free(surveyor->visits.items);
+  free(surveyor->entries.items);
+  free(surveyor->strangers.items);
+  free(surveyor->entry_of_key.items);
+}

@@ -1,0 +1,276 @@
+#include "graph.h"
+
+#include "liveness.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Below this size no number is used twice, so a short trace's objects are numbered as they come. */
+enum { FIRST_RECLAIM = 1 << 14 };
+
+static gh_value blank(char letter) {
+  static const char widths[] = "bhiw";
+  if (letter == 'p')
+    return (gh_value){.role = GH_ROLE_POINTER};
+  uint8_t bytes = (uint8_t)(1 << (strchr(widths, letter) - widths));
+  return (gh_value){.role = GH_ROLE_DATA, .detail = bytes};
+}
+
+static void lay_out(gh_value *values, const char *layout) {
+  for (; *layout; layout++)
+    *values++ = blank(*layout);
+}
+
+static void append_layout(gh_values *values, const char *layout) {
+  for (; *layout; layout++)
+    GH_PUSH(*values, blank(*layout));
+}
+
+static void reset_roots(gh_builder *builder) {
+  gh_values *roots = &builder->graph->roots;
+  roots->count = 0;
+  for (uint32_t i = 0; i < builder->register_count; i++)
+    GH_PUSH(*roots, blank('p'));
+  for (size_t i = 0; i < builder->collector->root_sets.count; i++) {
+    const gh_root_set *set = &builder->collector->root_sets.items[i];
+    append_layout(roots, set->layout);
+    for (size_t slot = strlen(set->layout); slot < set->capacity; slot++)
+      GH_PUSH(*roots, (gh_value){.role = GH_ROLE_UNUSED});
+    builder->stacks[i].count = 0;
+    builder->heights[i] = 0;
+  }
+}
+
+void gh_builder_reset(gh_builder *builder) {
+  gh_graph *graph = builder->graph;
+  graph->nodes.count = 0;
+  GH_PUSH(graph->nodes, (gh_node_record){0});
+  graph->fields.count = 0;
+  GH_RESERVE(graph->fields, 1);
+  graph->current_marks = 0;
+  graph->ephemerons = builder->collector->traits & GH_EPHEMERONS;
+  reset_roots(builder);
+  builder->spare.count = 0;
+  builder->lagging.count = 0;
+  builder->reclaim_at = FIRST_RECLAIM;
+}
+
+void gh_builder_free(gh_builder *builder) {
+  for (size_t i = 0; i < GH_MAX_DECLARED; i++)
+    free(builder->stacks[i].items);
+  free(builder->spare.items);
+  free(builder->lagging.items);
+}
+
+static const gh_kind *kind_of(const gh_builder *builder, gh_node node) {
+  return &builder->collector->kinds.items[builder->graph->nodes.items[node].kind];
+}
+
+static uint32_t numbered_field_count(const gh_builder *builder, gh_node node) {
+  return gh_kind_field_count(kind_of(builder, node), builder->graph->nodes.items[node].length);
+}
+
+uint32_t gh_fixed_field_count(const gh_builder *builder, gh_node node) {
+  uint32_t edges = (uint32_t)__builtin_popcount(kind_of(builder, node)->edges);
+  return numbered_field_count(builder, node) + edges;
+}
+
+static uint8_t weakness_of(const gh_builder *builder, gh_node node) {
+  const gh_kind *kind = kind_of(builder, node);
+  for (uint32_t edge = 0; edge < builder->collector->edges.count; edge++) {
+    if (kind->edges >> edge & 1 && builder->collector->edges.items[edge].sets_weakness) {
+      uint32_t field = gh_find_field(builder, node, (gh_place){.access = GH_EDGE, .index = edge});
+      gh_node target = gh_graph_fields(builder->graph, node)[field].node;
+      return target == GH_NO_ABS ? 0 : (uint8_t)kind_of(builder, target)->weakness;
+    }
+  }
+  return (uint8_t)kind->weakness;
+}
+
+static void settle(gh_builder *builder, gh_node node) {
+  gh_node_record *record = &builder->graph->nodes.items[node];
+  record->weak_at_times = weakness_of(builder, node);
+  record->weak_throughout = record->weak_at_times;
+  builder->graph->current_marks = 0;
+}
+
+static void reconsider_weakness(gh_builder *builder, gh_node node) {
+  gh_node_record *record = &builder->graph->nodes.items[node];
+  uint8_t weakness = weakness_of(builder, node);
+  if (record->weak_at_times == record->weak_throughout && weakness != record->weak_at_times)
+    GH_PUSH(builder->lagging, node);
+  record->weak_at_times |= weakness;
+  record->weak_throughout &= weakness;
+}
+
+void gh_settle_weakness(gh_builder *builder) {
+  GH_EACH (node, builder->lagging)
+    if (builder->graph->nodes.items[*node].flags & GH_NODE_IN_USE)
+      settle(builder, *node);
+  builder->lagging.count = 0;
+}
+
+static void append_edges(gh_builder *builder, const gh_kind *kind) {
+  for (uint8_t edge = 0; edge < builder->collector->edges.count; edge++) {
+    uint8_t role = builder->collector->edges.items[edge].weak ? GH_ROLE_WEAK_EDGE : GH_ROLE_EDGE;
+    if (kind->edges >> edge & 1)
+      GH_PUSH(builder->graph->fields, (gh_value){.role = role, .detail = edge});
+  }
+}
+
+/* Fields are found by a 32-bit index. */
+static uint32_t end_of_fields(const gh_graph *graph) {
+  if (graph->fields.count > UINT32_MAX / 2)
+    gh_out_of_memory();
+  return (uint32_t)graph->fields.count;
+}
+
+gh_node gh_add_node(gh_builder *builder, uint32_t kind, uint32_t length) {
+  gh_graph *graph = builder->graph;
+  const gh_kind *declared = &builder->collector->kinds.items[kind];
+  gh_node node = (gh_node)graph->nodes.count;
+  if (builder->spare.count > 0)
+    node = builder->spare.items[--builder->spare.count];
+  else
+    GH_PUSH(graph->nodes, (gh_node_record){0});
+  uint32_t first = end_of_fields(graph);
+  append_layout(&graph->fields, declared->head);
+  for (uint32_t i = 0; i < length; i++)
+    append_layout(&graph->fields, declared->element);
+  append_edges(builder, declared);
+  graph->nodes.items[node] = (gh_node_record){
+      .first_field = first,
+      .field_count = end_of_fields(graph) - first,
+      .length = length,
+      .kind = (uint8_t)kind,
+      .flags = GH_NODE_IN_USE,
+  };
+  settle(builder, node);
+  return node;
+}
+
+static size_t size_of(const gh_builder *builder) {
+  return builder->graph->nodes.count - builder->spare.count + builder->graph->fields.count;
+}
+
+bool gh_reclaim_is_due(const gh_builder *builder) {
+  return size_of(builder) >= builder->reclaim_at;
+}
+
+/* Moves a node's fields to the end of `to`, which may be where they are. */
+static void relocate(gh_graph *graph, gh_node node, gh_values *to) {
+  gh_node_record *record = &graph->nodes.items[node];
+  GH_RESERVE(*to, to->count + record->field_count + 1);
+  memcpy(to->items + to->count, gh_graph_fields(graph, node),
+         record->field_count * sizeof(gh_value));
+  record->first_field = (uint32_t)to->count;
+  to->count += record->field_count;
+}
+
+void gh_reclaim(gh_builder *builder, bool keep_held) {
+  gh_graph *graph = builder->graph;
+  gh_values kept = {0};
+  GH_RESERVE(kept, 1);
+  gh_mark_referenced(graph, keep_held);
+  builder->spare.count = 0;
+  for (gh_node node = (gh_node)graph->nodes.count - 1; node != GH_NO_ABS; node--) {
+    if (graph->nodes.items[node].flags & GH_NODE_REFERENCED) {
+      relocate(graph, node, &kept);
+    } else {
+      graph->nodes.items[node] = (gh_node_record){0};
+      GH_PUSH(builder->spare, node);
+    }
+  }
+  free(graph->fields.items);
+  graph->fields = kept;
+  builder->reclaim_at = 2 * size_of(builder) + builder->spare.count / 2 + FIRST_RECLAIM;
+}
+
+static uint32_t find_entry(const gh_builder *builder, gh_node node, gh_node key) {
+  const gh_value *fields = gh_graph_fields(builder->graph, node);
+  uint32_t end = builder->graph->nodes.items[node].field_count;
+  for (uint32_t field = gh_fixed_field_count(builder, node); field < end; field += 2)
+    if (fields[field].node == key)
+      return field + 1;
+  return GH_NO_FIELD;
+}
+
+uint32_t gh_find_field(const gh_builder *builder, gh_node node, gh_place place) {
+  if (place.access == GH_KEY)
+    return find_entry(builder, node, builder->graph->roots.items[place.index].node);
+  uint32_t numbered = numbered_field_count(builder, node);
+  if (place.access == GH_FIELD)
+    return place.index < numbered ? place.index : GH_NO_FIELD;
+  uint32_t edges = kind_of(builder, node)->edges;
+  uint32_t edge = UINT32_C(1) << place.index;
+  return edges & edge ? numbered + (uint32_t)__builtin_popcount(edges & (edge - 1)) : GH_NO_FIELD;
+}
+
+static void assign(gh_graph *graph, gh_value *to, gh_value value) {
+  to->node = value.node;
+  to->data = value.data;
+  graph->current_marks = 0;
+}
+
+void gh_set_root(gh_builder *builder, gh_slot slot, gh_value value) {
+  assign(builder->graph, &builder->graph->roots.items[slot], value);
+}
+
+void gh_set_field(gh_builder *builder, gh_node node, uint32_t field, gh_value value) {
+  gh_value *to = &gh_graph_fields(builder->graph, node)[field];
+  assign(builder->graph, to, value);
+  if (to->role == GH_ROLE_EDGE)
+    reconsider_weakness(builder, node);
+}
+
+uint32_t gh_add_entry(gh_builder *builder, gh_node node, gh_node key) {
+  gh_graph *graph = builder->graph;
+  gh_node_record *record = &graph->nodes.items[node];
+  if (record->first_field + record->field_count != end_of_fields(graph))
+    relocate(graph, node, &graph->fields);
+  GH_PUSH(graph->fields, (gh_value){.node = key, .role = GH_ROLE_KEY});
+  GH_PUSH(graph->fields, (gh_value){.role = GH_ROLE_VALUE});
+  record->field_count += 2;
+  return record->field_count - 1;
+}
+
+void gh_remove_entry(gh_graph *graph, gh_node node, uint32_t key_field) {
+  gh_value *fields = gh_graph_fields(graph, node);
+  uint32_t last = graph->nodes.items[node].field_count -= 2;
+  memmove(&fields[key_field], &fields[last], 2 * sizeof *fields);
+}
+
+static gh_value *top_of(const gh_builder *builder, uint32_t set) {
+  gh_slot first = gh_first_slot_of(builder->collector, builder->register_count, set);
+  return &builder->graph->roots.items[first + builder->heights[set]];
+}
+
+void gh_push_frame(gh_builder *builder, uint32_t set, uint32_t frame) {
+  const char *layout = builder->collector->root_sets.items[set].frames[frame];
+  lay_out(top_of(builder, set), layout);
+  builder->heights[set] += (uint32_t)strlen(layout);
+  GH_PUSH(builder->stacks[set], (uint8_t)frame);
+}
+
+void gh_pop_frame(gh_builder *builder, uint32_t set) {
+  uint8_t frame = builder->stacks[set].items[--builder->stacks[set].count];
+  size_t slots = strlen(builder->collector->root_sets.items[set].frames[frame]);
+  builder->heights[set] -= (uint32_t)slots;
+  memset(top_of(builder, set), 0, slots * sizeof(gh_value));
+  builder->graph->current_marks = 0;
+}
+
+void gh_graph_assign(gh_graph *to, const gh_graph *from) {
+  GH_ASSIGN(to->nodes, from->nodes);
+  GH_ASSIGN(to->fields, from->fields);
+  GH_ASSIGN(to->roots, from->roots);
+  GH_RESERVE(to->fields, 1);
+  to->current_marks = from->current_marks;
+  to->ephemerons = from->ephemerons;
+}
+
+void gh_graph_free(gh_graph *graph) {
+  free(graph->nodes.items);
+  free(graph->fields.items);
+  free(graph->roots.items);
+}

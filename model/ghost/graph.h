@@ -1,0 +1,61 @@
+/* AbsMem as the mutator changes it. It is computed from the operations, never from the heap. */
+#ifndef GHOSTHEAP_GHOST_GRAPH_H
+#define GHOSTHEAP_GHOST_GRAPH_H
+
+#include <ghostheap/collector.h>
+#include <ghostheap/state.h>
+
+typedef GH_VECTOR(gh_node) gh_nodes;
+typedef GH_VECTOR(uint8_t) gh_frames;
+
+/* What it takes to change a graph, which a spec has no need to see. */
+typedef struct gh_builder {
+  gh_graph *graph;
+  const gh_collector *collector;
+  uint32_t register_count;
+  gh_frames stacks[GH_MAX_DECLARED]; /* by root set: which frames it has */
+  uint32_t heights[GH_MAX_DECLARED]; /* by root set: how many slots they take */
+  gh_nodes spare;                    /* numbers that can be used again */
+  gh_nodes lagging;                  /* nodes whose weakness changed in this cycle */
+  size_t reclaim_at;
+} gh_builder;
+
+#define GH_NO_FIELD UINT32_MAX
+
+/* Any number can be asked about. */
+static inline bool gh_is_held(const gh_graph *graph, gh_node node) {
+  return node < graph->nodes.count && graph->nodes.items[node].flags & GH_NODE_HELD;
+}
+
+void gh_builder_reset(gh_builder *builder);
+void gh_builder_free(gh_builder *builder);
+
+gh_node gh_add_node(gh_builder *builder, uint32_t kind, uint32_t length);
+/* Whether the graph has grown enough to be worth reclaiming from. */
+bool gh_reclaim_is_due(const gh_builder *builder);
+/* Forgets the nodes that nothing refers to, unless they are held and `keep_held` is set. */
+void gh_reclaim(gh_builder *builder, bool keep_held);
+
+/* Where a node's entries start. */
+uint32_t gh_fixed_field_count(const gh_builder *builder, gh_node node);
+/* The field of `node` that a place names, or GH_NO_FIELD. */
+uint32_t gh_find_field(const gh_builder *builder, gh_node node, gh_place place);
+
+/* These take only the node and the data of `value`. */
+void gh_set_root(gh_builder *builder, gh_slot slot, gh_value value);
+void gh_set_field(gh_builder *builder, gh_node node, uint32_t field, gh_value value);
+/* Returns the field of the new entry's value, which is nil. */
+uint32_t gh_add_entry(gh_builder *builder, gh_node node, gh_node key);
+/* The last entry takes its place. The liveness marks are left as they are. */
+void gh_remove_entry(gh_graph *graph, gh_node node, uint32_t key_field);
+
+void gh_push_frame(gh_builder *builder, uint32_t set, uint32_t frame);
+void gh_pop_frame(gh_builder *builder, uint32_t set);
+
+/* A cycle has ended, so every change of weakness has taken effect. */
+void gh_settle_weakness(gh_builder *builder);
+
+void gh_graph_assign(gh_graph *to, const gh_graph *from);
+void gh_graph_free(gh_graph *graph);
+
+#endif

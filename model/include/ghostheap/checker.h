@@ -1,0 +1,127 @@
+/* Runs a collector beside the ghost model, and evaluates a spec after every operation. */
+#ifndef GHOSTHEAP_CHECKER_H
+#define GHOSTHEAP_CHECKER_H
+
+#include <ghostheap/collector.h>
+#include <ghostheap/compiled.h>
+
+typedef enum gh_opcode {
+  GH_OP_COLLECT,
+  GH_OP_STEP,    /* number */
+  GH_OP_FINISH,  /* steps until the cycle ends */
+  GH_OP_COPY,    /* target, source */
+  GH_OP_NEW,     /* target, choice: the kind, number: the length */
+  GH_OP_STORE,   /* place, source */
+  GH_OP_LOAD,    /* target, place */
+  GH_OP_VIA,     /* place, source, choice: the adapter's operation */
+  GH_OP_ACT,     /* choice: the adapter's operation */
+  GH_OP_DATA,    /* place, number */
+  GH_OP_ADDRESS, /* place, source: its address, as data */
+  GH_OP_OFFSET,  /* target, source, number: bytes from the start of the object */
+  GH_OP_OUTSIDE, /* target, number */
+  GH_OP_PUSH,    /* choice: the root set, number: the frame */
+  GH_OP_POP,     /* choice: the root set */
+  GH_OPCODE_COUNT,
+} gh_opcode;
+
+/* Slots and choices must exist, a length must suit its kind, and the collector must have the
+ * callback. Whether the operation applies to what the slots hold is for the checker to say. */
+typedef struct gh_op {
+  gh_opcode code;
+  gh_slot target;
+  gh_slot source;
+  gh_place place;
+  uint32_t choice;
+  uint64_t number;
+} gh_op;
+
+typedef enum gh_counter {
+  GH_COUNT_OPERATIONS,
+  GH_COUNT_ALLOCATED,
+  GH_COUNT_FAILED_ALLOCATIONS,
+  GH_COUNT_COLLECTIONS,
+  GH_COUNT_FREED,
+  GH_COUNT_MOVED,
+  GH_COUNT_CLEARED,
+  GH_COUNT_CHECKPOINTS,
+  GH_COUNTER_COUNT,
+} gh_counter;
+
+typedef struct gh_tally {
+  uint64_t counts[GH_COUNTER_COUNT];
+  uint64_t operations[GH_OPCODE_COUNT];
+  uint64_t evaluations[GH_MAX_CLAUSES];
+} gh_tally;
+
+/* Failures that no spec states. */
+typedef enum gh_mishap {
+  GH_CRASH,
+  GH_HANG,
+  GH_STRAY_WRITE,
+  GH_BAD_FREE,
+  GH_BAD_GHOST_CALL,
+  GH_MISHAP_COUNT,
+} gh_mishap;
+
+/* It holds no pointers, so it can be passed between processes. */
+typedef struct gh_failure {
+  char invariant[GH_MAX_NAME + 1];
+  char description[1024];
+  char file[4096]; /* empty for a mishap */
+  uint32_t line;
+  char checkpoint[GH_MAX_NAME + 1]; /* empty between operations */
+  char witness[4096];               /* lines */
+  char path[1024];                  /* from a root to the witness's object, if it has one */
+} gh_failure;
+
+const char *gh_mishap_name(gh_mishap mishap);
+void gh_describe_mishap(gh_failure *failure, gh_mishap mishap, const char *witness);
+
+typedef enum gh_status { GH_HELD, GH_VIOLATED, GH_BROKEN } gh_status;
+
+/* All that a checker has to tell. It may be memory that a supervising process watches. */
+typedef struct gh_log {
+  volatile uint64_t progress; /* grows with every operation and step */
+  volatile bool evaluating;   /* the time now passing is the checker's own */
+  gh_status status;
+  gh_tally tally;     /* only ever added to */
+  gh_failure failure; /* when GH_VIOLATED */
+  gh_error error;     /* when GH_BROKEN: the adapter or the spec cannot be used */
+} gh_log;
+
+typedef struct gh_checker_options {
+  gh_depth depth;          /* at most the collector's */
+  uint32_t register_count; /* the last one is nil */
+  bool unchecked;          /* evaluate nothing */
+  /* Optional. Called as soon as the status is no longer GH_HELD, perhaps from deep inside the
+   * collector. It need not return; the next gh_checker_start recovers. */
+  void (*stop)(void *context);
+  void *context;
+} gh_checker_options;
+
+typedef struct gh_checker gh_checker;
+
+/* Whether every checkpoint that the spec names is one of the collector's. */
+bool gh_spec_suits(const gh_spec *spec, const gh_collector *collector, gh_error *error);
+/* Why a clause cannot be evaluated at this depth, or NULL if it can. */
+const char *gh_clause_obstacle(const gh_clause *clause, const gh_collector *collector,
+                               gh_depth depth);
+
+/* The collector, the spec and the log must outlive the checker. */
+gh_checker *gh_checker_create(const gh_collector *collector, const gh_spec *spec,
+                              gh_checker_options options, gh_log *log);
+void gh_checker_free(gh_checker *checker);
+
+/* Opens a fresh heap and checks it. `settings` must last until the heap is closed. A failure has a
+ * witness only if `explain` is set. */
+void gh_checker_start(gh_checker *checker, const uint64_t *settings, uint32_t fault, bool explain);
+/* Whether an operation would do anything to the heap as it is now. */
+bool gh_checker_applies(const gh_checker *checker, const gh_op *op);
+/* Performs an operation that applies, and checks the result. The status must be GH_HELD. */
+void gh_checker_perform(gh_checker *checker, const gh_op *op);
+/* Closes the heap. The status must be GH_HELD. */
+void gh_checker_finish(gh_checker *checker);
+
+const gh_state *gh_checker_state(const gh_checker *checker);
+
+#endif

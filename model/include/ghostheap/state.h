@@ -1,0 +1,199 @@
+/* The ghost state, as flat arrays, and how to read it. The checker owns and changes it; compiled
+ * specs only read it. This text is copied into every compiled spec. */
+#ifndef GHOSTHEAP_STATE_H
+#define GHOSTHEAP_STATE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef uint32_t gh_node;
+#define GH_NO_ABS ((gh_node)0)
+
+typedef struct gh_mapping {
+  uintptr_t address;
+  gh_node node;
+} gh_mapping;
+
+/* A map from addresses to nodes. Aligned addresses that lie close together are in a window with a
+ * cell for each word. The rest, the outliers, are in an open hash table. */
+typedef struct gh_region {
+  uintptr_t base;
+  size_t cell_count;
+  gh_node *cells;
+  uint64_t *occupied; /* a bit for each cell */
+  size_t first_word;  /* the words of `occupied` outside these two are zero */
+  size_t end_word;
+  gh_mapping *outliers;
+  size_t outlier_capacity;
+  size_t outliers_used; /* counting those that were unmapped again */
+  size_t count;
+  uintptr_t *addresses; /* by node: where it was last mapped */
+  size_t address_capacity;
+  bool aliased; /* some node has had two addresses at once */
+} gh_region;
+
+/* The rotation takes an unaligned address far outside the window. */
+static inline size_t gh_region_cell(const gh_region *region, uintptr_t address) {
+  uint64_t offset = address - region->base;
+  return offset >> 3 | offset << 61;
+}
+
+static inline gh_mapping *gh_region_outlier(const gh_region *region, uintptr_t address) {
+  size_t mask = region->outlier_capacity - 1;
+  size_t index = (address * UINT64_C(0x9e3779b97f4a7c15)) >> 32 & mask;
+  while (region->outliers[index].address != 0 && region->outliers[index].address != address)
+    index = (index + 1) & mask;
+  return &region->outliers[index];
+}
+
+static inline gh_node gh_region_get(const gh_region *region, uintptr_t address) {
+  size_t cell = gh_region_cell(region, address);
+  if (__builtin_expect(cell < region->cell_count, 1))
+    return region->cells[cell];
+  return region->outliers_used ? gh_region_outlier(region, address)->node : GH_NO_ABS;
+}
+
+static inline uintptr_t gh_region_locate(const gh_region *region, gh_node node) {
+  return node < region->address_capacity ? region->addresses[node] : 0;
+}
+
+typedef struct gh_region_cursor {
+  const gh_region *region;
+  size_t word;
+  uint64_t bits;
+  size_t outlier;
+  uintptr_t address;
+} gh_region_cursor;
+
+static inline gh_region_cursor gh_region_start(const gh_region *region) {
+  return (gh_region_cursor){.region = region, .word = region->first_word};
+}
+
+static inline bool gh_region_next(gh_region_cursor *cursor) {
+  const gh_region *region = cursor->region;
+  while (cursor->bits == 0 && cursor->word < region->end_word)
+    cursor->bits = region->occupied[cursor->word++];
+  if (cursor->bits != 0) {
+    size_t cell = (cursor->word - 1) * 64 + (size_t)__builtin_ctzll(cursor->bits);
+    cursor->bits &= cursor->bits - 1;
+    cursor->address = region->base + cell * 8;
+    return true;
+  }
+  while (region->outliers_used && cursor->outlier < region->outlier_capacity) {
+    const gh_mapping *outlier = &region->outliers[cursor->outlier++];
+    cursor->address = outlier->address;
+    if (outlier->node != GH_NO_ABS)
+      return true;
+  }
+  return false;
+}
+
+typedef enum gh_role {
+  GH_ROLE_UNUSED, /* a slot of a stack above its top */
+  GH_ROLE_DATA,
+  GH_ROLE_POINTER,
+  GH_ROLE_EDGE,
+  GH_ROLE_WEAK_EDGE,
+  GH_ROLE_KEY, /* always followed by its value */
+  GH_ROLE_VALUE,
+} gh_role;
+
+/* What a root or a field holds. With a node, `data` is an offset into it. Without one, `data` is
+ * the word itself: zero for nil, a primitive, or a pointer that leads outside the heap. */
+typedef struct gh_value {
+  uint64_t data;
+  gh_node node;
+  uint8_t role;
+  uint8_t detail; /* the bytes of data, or which edge */
+} gh_value;
+
+enum gh_node_flag {
+  GH_NODE_IN_USE = 1 << 0,
+  GH_NODE_HELD = 1 << 1, /* the collector has not freed it */
+  GH_NODE_MUST_LIVE = 1 << 2,
+  GH_NODE_MAY_LIVE = 1 << 3,
+  GH_NODE_REFERENCED = 1 << 4,
+};
+
+/* Its fields are the numbered ones, then the named edges, then a key and a value for each entry. */
+typedef struct gh_node_record {
+  uint32_t first_field;
+  uint32_t field_count;
+  uint32_t length;
+  uint8_t kind;
+  uint8_t flags;
+  uint8_t weak_at_times; /* a change of weakness may lag until the cycle ends */
+  uint8_t weak_throughout;
+} gh_node_record;
+
+typedef struct gh_values {
+  gh_value *items;
+  size_t count;
+  size_t capacity;
+} gh_values;
+
+/* AbsMem: the graph that the mutator built. */
+typedef struct gh_graph {
+  struct {
+    gh_node_record *items;
+    size_t count;
+    size_t capacity;
+  } nodes;
+  gh_values fields;
+  gh_values roots;
+  uint8_t current_marks; /* which of the liveness flags are up to date */
+  bool ephemerons;
+} gh_graph;
+
+static inline gh_value *gh_graph_fields(const gh_graph *graph, gh_node node) {
+  return graph->fields.items + graph->nodes.items[node].first_field;
+}
+
+typedef struct gh_peeked_object {
+  uint32_t first_word;
+  uint32_t field_count;
+  uint32_t color;
+} gh_peeked_object;
+
+/* What the peeks showed, in the same order of fields as the graph. */
+typedef struct gh_survey {
+  gh_region index; /* from an address to its place in `objects`, plus one */
+  struct {
+    gh_peeked_object *items;
+    size_t count;
+    size_t capacity;
+  } objects;
+  struct {
+    uintptr_t *items; /* the roots come first */
+    size_t count;
+    size_t capacity;
+  } words;
+  size_t root_count;
+  uint32_t phase; /* a gh_phase */
+} gh_survey;
+
+/* A range that the collector exported. `bytes` is the range itself or, in an old state, a copy. */
+typedef struct gh_memory {
+  uintptr_t start;
+  size_t size;
+  const unsigned char *bytes;
+  const char *name;
+} gh_memory;
+
+#define GH_MAX_MEMORIES 64
+
+typedef struct gh_state gh_state;
+struct gh_state {
+  gh_graph graph;
+  gh_region to_abs; /* also r1, which never differs from it */
+  gh_region r2;
+  bool tracing;
+  uint64_t cycle; /* how many times tracing has begun */
+  gh_survey survey;
+  size_t memory_count;
+  gh_memory memories[GH_MAX_MEMORIES]; /* those that the spec declares come first, in its order */
+  gh_state *old;
+};
+
+#endif

@@ -1,0 +1,154 @@
+/* Every operator, built-in name and domain of the language, with the C that it stands for.
+ *
+ * In the code, $0 to $2 are the operands, each of which appears once. $s is the state, and $! the
+ * arguments that let a helper of compiled.h name this expression when it is undefined. A domain
+ * opens a loop that binds $v; $# makes its other names unique, and $n starts a line. All but
+ * regions and truths are uint64_t, so arithmetic wraps. */
+#include "program.h"
+
+const char *const gh_type_names[] = {
+    [GH_TYPE_BOOL] = "bool",   [GH_TYPE_INT] = "int",       [GH_TYPE_ADDR] = "addr",
+    [GH_TYPE_NODE] = "node",   [GH_TYPE_REGION] = "region", [GH_TYPE_MEMORY] = "memory",
+    [GH_TYPE_COLOR] = "color",
+};
+
+const char *const gh_event_names[] = {
+    [GH_ON_INITIALIZE] = "initialize", [GH_ON_ALLOCATE] = "allocate", [GH_ON_READ] = "read",
+    [GH_ON_WRITE] = "write",           [GH_ON_COPY] = "copy",         [GH_ON_STEP] = "step",
+    [GH_ON_COLLECT] = "collect",       [GH_ON_OTHER] = "other",
+};
+
+gh_type gh_type_of_letter(char letter) {
+  gh_type type = GH_TYPE_BOOL;
+  while (gh_type_names[type][0] != letter)
+    type++;
+  return type;
+}
+
+enum {
+  GRAPH = GH_USES_GRAPH,
+  SURVEY = GH_USES_SURVEY,
+  MEMORY = GH_USES_MEMORY,
+  TRACING = GH_USES_TRACING,
+  COLORS = GH_USES_SURVEY | GH_USES_COLORS,
+};
+
+#define VALUE(name_, parameters_, type, uses_, code_)                                              \
+  {                                                                                                \
+    .name = (name_), .parameters = (parameters_), .result = GH_TYPE_##type, .uses = (uses_),       \
+    .code = (code_)                                                                                \
+  }
+#define DOMAIN(name_, parameters_, type, uses_, ...)                                               \
+  {                                                                                                \
+    .name = (name_), .parameters = (parameters_), .result = GH_TYPE_##type, .uses = (uses_),       \
+    .is_domain = true, .code = __VA_ARGS__                                                         \
+  }
+#define RANGE(cast, step)                                                                          \
+  "uint64_t $v = $0; const uint64_t end$# = $1, by$# = " step ";$n"                                \
+  "for (uint64_t left$# = gh_range_length($!, " cast "$v < " cast "end$#, end$# - $v, by$#);"      \
+  " left$# > 0; left$#--, $v += by$#) {"
+
+const gh_builtin gh_builtins[] = {
+    VALUE("true", "", BOOL, 0, "true"),
+    VALUE("false", "", BOOL, 0, "false"),
+    VALUE("nil", "", ADDR, 0, "UINT64_C(0)"),
+    VALUE("NO_ABS", "", NODE, 0, "UINT64_C(0)"),
+    VALUE("WHITE", "", COLOR, 0, "UINT64_C(0)"),
+    VALUE("GRAY", "", COLOR, 0, "UINT64_C(1)"),
+    VALUE("BLACK", "", COLOR, 0, "UINT64_C(2)"),
+
+    VALUE("!", "b", BOOL, 0, "(!$0)"),
+    VALUE("<==>", "bb", BOOL, 0, "($0 == $1)"),
+    VALUE("-", "i", INT, 0, "(0 - $0)"),
+    VALUE("~", "i", INT, 0, "(~$0)"),
+    VALUE("+", "ii", INT, 0, "($0 + $1)"),
+    VALUE("+", "ai", ADDR, 0, "($0 + $1)"),
+    VALUE("+", "ia", ADDR, 0, "($0 + $1)"),
+    VALUE("-", "ii", INT, 0, "($0 - $1)"),
+    VALUE("-", "ai", ADDR, 0, "($0 - $1)"),
+    VALUE("-", "aa", INT, 0, "($0 - $1)"),
+    VALUE("*", "ii", INT, 0, "($0 * $1)"),
+    VALUE("/", "ii", INT, 0, "gh_divide($!, $0, $1)"),
+    VALUE("%", "ii", INT, 0, "gh_remainder($!, $0, $1)"),
+    VALUE("&", "ii", INT, 0, "($0 & $1)"),
+    VALUE("|", "ii", INT, 0, "($0 | $1)"),
+    VALUE("^", "ii", INT, 0, "($0 ^ $1)"),
+    VALUE("<<", "ii", INT, 0, "($0 << gh_shift_count($!, $1))"),
+    VALUE(">>", "ii", INT, 0, "($0 >> gh_shift_count($!, $1))"),
+    VALUE("int", "a", INT, 0, "$0"),
+    VALUE("addr", "i", ADDR, 0, "$0"),
+
+    VALUE("toAbs", "", REGION, GH_USES_TO_ABS, "(&$s->to_abs)"),
+    VALUE("r1", "", REGION, GH_USES_TO_ABS | TRACING, "(&$s->to_abs)"),
+    VALUE("r2", "", REGION, GH_USES_R2 | TRACING, "(&$s->r2)"),
+    VALUE("ghostCalls", "", BOOL, GH_USES_GHOST_CALLS, "true"),
+    VALUE("tracing", "", BOOL, TRACING, "$s->tracing"),
+    VALUE("cycle", "", INT, TRACING, "$s->cycle"),
+    VALUE("[]", "ra", NODE, 0, "(uint64_t)gh_region_get($0, $1)"),
+    VALUE("locate", "rn", ADDR, 0, "gh_region_locate($0, $1)"),
+    VALUE("size", "r", INT, 0, "$0->count"),
+
+    VALUE("AbsMem[]", "ni", NODE, GRAPH, "(uint64_t)gh_field_of($!, $s, $0, $1)->node"),
+    VALUE("AbsData[]", "ni", INT, GRAPH, "gh_field_of($!, $s, $0, $1)->data"),
+    VALUE("AbsRoot[]", "i", NODE, GRAPH, "(uint64_t)gh_root_of($!, $s, $0)->node"),
+    VALUE("AbsRootData[]", "i", INT, GRAPH, "gh_root_of($!, $s, $0)->data"),
+    VALUE("AbsFieldCount[]", "n", INT, GRAPH, "(uint64_t)gh_record_of($!, $s, $0)->field_count"),
+    VALUE("AbsKind[]", "n", INT, GRAPH, "(uint64_t)gh_record_of($!, $s, $0)->kind"),
+    VALUE("AbsLength[]", "n", INT, GRAPH, "(uint64_t)gh_record_of($!, $s, $0)->length"),
+    VALUE("isPointer", "ni", BOOL, GRAPH, "(gh_field_of($!, $s, $0, $1)->role >= GH_ROLE_POINTER)"),
+    VALUE("isPointerRoot", "i", BOOL, GRAPH, "(gh_root_of($!, $s, $0)->role == GH_ROLE_POINTER)"),
+    VALUE("isStrong", "ni", BOOL, GRAPH, "gh_is_strong($!, $s, $0, $1)"),
+    VALUE("mustLive", "n", BOOL, GRAPH, "gh_is_live($!, $s, $0, GH_NODE_MUST_LIVE)"),
+    VALUE("mayLive", "n", BOOL, GRAPH, "gh_is_live($!, $s, $0, GH_NODE_MAY_LIVE)"),
+    VALUE("held", "n", BOOL, GRAPH | GH_USES_FREES,
+          "(bool)(gh_record_of($!, $s, $0)->flags & GH_NODE_HELD)"),
+
+    VALUE("peekRoot", "i", ADDR, SURVEY,
+          "$s->survey.words.items[gh_root_index($!, $0, $s->survey.root_count)]"),
+    VALUE("peekField", "ai", ADDR, SURVEY, "gh_peeked_field($!, $s, $0, $1)"),
+    VALUE("peekFieldCount", "a", INT, SURVEY, "(uint64_t)gh_peeked($!, $s, $0)->field_count"),
+    VALUE("peekColor", "a", COLOR, COLORS, "(uint64_t)gh_peeked($!, $s, $0)->color"),
+    VALUE("peekMarking", "", BOOL, COLORS, "($s->survey.phase == 1)"),
+    VALUE("peekSweeping", "", BOOL, COLORS, "($s->survey.phase == 2)"),
+
+    VALUE("[]", "ma", INT, MEMORY, "gh_read($!, &$s->memories[$0], $1, 8)"),
+    VALUE("u8", "ma", INT, MEMORY, "gh_read($!, &$s->memories[$0], $1, 1)"),
+    VALUE("u16", "ma", INT, MEMORY, "gh_read($!, &$s->memories[$0], $1, 2)"),
+    VALUE("u32", "ma", INT, MEMORY, "gh_read($!, &$s->memories[$0], $1, 4)"),
+    VALUE("start", "m", ADDR, MEMORY, "$s->memories[$0].start"),
+    VALUE("end", "m", ADDR, MEMORY, "gh_memory_end(&$s->memories[$0])"),
+
+    DOMAIN("..", "ii", INT, 0, RANGE("(int64_t)", "1")),
+    DOMAIN("..", "iii", INT, 0, RANGE("(int64_t)", "$2")),
+    DOMAIN("..", "aa", ADDR, 0, RANGE("", "8")),
+    DOMAIN("..", "aai", ADDR, 0, RANGE("", "$2")),
+    DOMAIN("from..by", "aa", ADDR, 0,
+           "gh_list_walk walk$# = {0};$n"
+           "for (uint64_t $v = $0; gh_list_goes_on($!, &walk$#, $v); $v = $1) {"),
+    DOMAIN("in", "r", ADDR, 0,
+           "for (gh_region_cursor at$# = gh_region_start($0); gh_region_next(&at$#);) {"
+           " const uint64_t $v = at$#.address;"),
+    DOMAIN("in", "m", ADDR, MEMORY,
+           "const gh_memory *in$# = &$s->memories[$0];$n"
+           "for (uint64_t $v = in$#->start; $v + 8 <= gh_memory_end(in$#); $v += 8) {"),
+    DOMAIN("nodes", "", NODE, GRAPH,
+           "for (uint64_t $v = 1; $v < $s->graph.nodes.count; $v++) {"
+           " if (!($s->graph.nodes.items[$v].flags & GH_NODE_IN_USE)) continue;"),
+    DOMAIN("roots", "", INT, GRAPH,
+           "for (uint64_t $v = 0; $v < $s->graph.roots.count; $v++) {"
+           " if ($s->graph.roots.items[$v].role == GH_ROLE_UNUSED) continue;",
+           .note = GH_NOTE_ROOT),
+    DOMAIN("fields", "n", INT, GRAPH,
+           "const uint64_t of$# = $0, end$# = gh_record_of($!, $s, of$#)->field_count;$n"
+           "for (uint64_t $v = 0; $v < end$#; $v++) {",
+           .note = GH_NOTE_FIELD),
+    DOMAIN("memories", "", MEMORY, MEMORY, "for (uint64_t $v = 0; $v < $s->memory_count; $v++) {"),
+    DOMAIN(
+        "changed", "m", ADDR, MEMORY,
+        "const uint64_t in$# = $0;$n"
+        "for (uint64_t at$# = 0; (at$# = gh_next_change($s, in$#, at$#)) < $s->memories[in$#].size;"
+        " at$# += 8) { const uint64_t $v = $s->memories[in$#].start + at$#;",
+        .old_uses = MEMORY),
+};
+
+const size_t gh_builtin_count = GH_COUNT_OF(gh_builtins);

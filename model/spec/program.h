@@ -1,0 +1,173 @@
+/* A spec and its imports on their way to C: lexer.c, then the two parsers, typer.c and the two
+ * emitters. An error anywhere jumps straight back to program.c, which owns all the memory. */
+#ifndef GHOSTHEAP_SPEC_PROGRAM_H
+#define GHOSTHEAP_SPEC_PROGRAM_H
+
+#include <ghostheap/compiled.h>
+#include <ghostheap/spec.h>
+
+#include <setjmp.h>
+
+#define uthash_fatal(message) gh_out_of_memory()
+#include <uthash.h>
+
+#define GH_MAX_OPERANDS 3
+
+typedef struct gh_file {
+  gh_source source;
+  char *identity; /* its canonical path */
+  size_t order;   /* when its imports were all read; zero until then */
+} gh_file;
+
+typedef struct gh_span {
+  const gh_file *file;
+  const char *start;
+  size_t length;
+  uint32_t line;
+  uint32_t column;
+} gh_span;
+
+/* A parameter, or a variable that a quantifier or `let` binds. */
+typedef struct gh_local gh_local;
+struct gh_local {
+  const char *name; /* NULL if the compiler made it up */
+  gh_span span;
+  gh_type type;
+  size_t number;
+  gh_local *next;  /* the next parameter */
+  gh_local *outer; /* what else is in scope */
+};
+
+/* An operator, a built-in name, or something that a quantifier ranges over. */
+typedef struct gh_builtin {
+  const char *name;
+  const char *parameters; /* a letter for each: bool, int, addr, node, region, memory */
+  gh_type result;
+  uint32_t uses;
+  const char *code; /* builtins.c explains it */
+  bool is_domain;
+  gh_note_kind note;
+  uint32_t old_uses;
+} gh_builtin;
+
+typedef enum gh_form {
+  GH_FORM_NUMBER,
+  GH_FORM_APPLY, /* a name or an operator, until the typer makes it one of the next four */
+  GH_FORM_LOCAL,
+  GH_FORM_CALL,
+  GH_FORM_EXPORT,
+  GH_FORM_BUILTIN,
+  GH_FORM_COMPARE,
+  GH_FORM_AND, /* these two have any number of operands */
+  GH_FORM_OR,
+  GH_FORM_IMPLIES,
+  GH_FORM_IF,
+  GH_FORM_OLD,
+  GH_FORM_LET,    /* the value, then the body */
+  GH_FORM_FORALL, /* these five: the domain, then the body */
+  GH_FORM_EXISTS,
+  GH_FORM_FIRST,
+  GH_FORM_COUNT,
+  GH_FORM_SUM,
+} gh_form;
+
+typedef struct gh_declaration gh_declaration;
+
+typedef struct gh_expression gh_expression;
+struct gh_expression {
+  gh_form form;
+  gh_span span;
+  size_t depth;
+  gh_expression *first; /* its operands */
+  gh_expression *next;  /* its next sibling */
+  const char *name;
+  uint64_t number;
+  gh_local *local; /* the one it binds or refers to */
+  gh_declaration *declaration;
+  const gh_builtin *builtin;
+  gh_type type;
+};
+
+typedef enum gh_sort {
+  GH_SORT_FUNCTION, /* constants too */
+  GH_SORT_OBSERVER,
+  GH_SORT_VARIABLE,
+  GH_SORT_MEMORY,
+  GH_SORT_CLAUSE,
+} gh_sort;
+
+typedef struct gh_name gh_name;
+struct gh_name {
+  gh_span span;
+  gh_name *next;
+};
+
+struct gh_declaration {
+  gh_sort sort;
+  const char *name;
+  gh_span span;
+  const char *description;
+  gh_local *parameters;
+  gh_type type;
+  bool type_is_inferred;
+  gh_expression *body; /* NULL for an export, and perhaps for an observer */
+  size_t number;       /* among the exports, the clauses or the rest */
+
+  gh_clause_kind clause_kind;
+  uint32_t events;
+  bool at_every_checkpoint;
+  gh_name *checkpoints;
+  gh_expression *guard;
+
+  /* The typer's findings, which take in those of whatever it calls. */
+  enum { GH_UNTYPED, GH_BEING_TYPED, GH_TYPED } progress;
+  gh_declaration *definition; /* the function that defines this observer */
+  const gh_declaration *undefined_observer;
+  size_t call_depth;
+  uint32_t uses;
+  uint32_t old_uses;
+  UT_hash_handle hh;
+};
+
+typedef struct gh_program {
+  const char *library;
+  gh_error *error;
+  jmp_buf failure;
+  GH_VECTOR(void *) allocations;
+  GH_VECTOR(gh_file *) files;
+  size_t finished_files;
+  GH_VECTOR(gh_declaration *) declarations; /* in source order, imports first */
+  gh_declaration *symbols;
+  size_t local_count;
+} gh_program;
+
+/* program.c. What these return lives as long as the program. */
+void *gh_keep(gh_program *program, void *allocation);
+#define GH_NEW(program, type) ((type *)gh_keep(program, gh_allocate(1, sizeof(type))))
+const char *gh_span_text(gh_program *program, gh_span span);
+_Noreturn void gh_reject(gh_program *program, gh_span span, const char *format, ...)
+    GH_PRINTF(3, 4);
+
+/* builtins.c */
+extern const gh_builtin gh_builtins[];
+extern const size_t gh_builtin_count;
+extern const char *const gh_type_names[GH_TYPE_COLOR + 1];
+gh_type gh_type_of_letter(char letter);
+
+/* files.c */
+void gh_read_spec_file(gh_program *program, const char *path);
+void gh_import_file(gh_program *program, gh_span place, const char *name);
+
+/* lexer.c. Passes spaces and comments. */
+const char *gh_skip_blanks(const char *text);
+
+/* parse_declaration.c */
+void gh_parse_file(gh_program *program, gh_file *file);
+
+/* typer.c */
+void gh_type_program(gh_program *program);
+
+/* emit_program.c */
+void gh_emit_program(const gh_program *program, FILE *out);
+
+#endif
