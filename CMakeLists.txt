@@ -1,0 +1,59 @@
+cmake_minimum_required(VERSION 3.25)
+project(ghostheap VERSION 0.1.0 LANGUAGES C DESCRIPTION "A checker for garbage collectors")
+
+option(GHOSTHEAP_TESTS "Build the tests, if Criterion is installed" ${PROJECT_IS_TOP_LEVEL})
+option(GHOSTHEAP_WERROR "Treat warnings as errors" OFF)
+option(GHOSTHEAP_SANITIZE "Build with ASan and UBSan" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(
+  -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes
+  -Wmissing-prototypes -Wundef -Wvla -Wno-missing-field-initializers
+  $<$<BOOL:${GHOSTHEAP_WERROR}>:-Werror>)
+if(GHOSTHEAP_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# Where the shipped collectors and specs are, from the program's own folder.
+set(GHOSTHEAP_LIBRARY lib/ghostheap)
+set(GHOSTHEAP_LIBRARY_DIR ${PROJECT_BINARY_DIR}/${GHOSTHEAP_LIBRARY})
+# How a spec's C is compiled, by the build and by the program alike.
+set(GHOSTHEAP_SPEC_FLAGS -std=gnu11 -O2 -w -shared -fPIC)
+
+find_package(PkgConfig REQUIRED)
+if(GHOSTHEAP_TESTS)
+  pkg_check_modules(CRITERION IMPORTED_TARGET criterion)
+  if(CRITERION_FOUND)
+    enable_testing()
+  else()
+    message(STATUS "Criterion is not installed, so the tests are left out")
+  endif()
+endif()
+
+# ghostheap_add_tests(NAME SOURCES file... LIBRARIES target...)
+function(ghostheap_add_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE PkgConfig::CRITERION ${arg_LIBRARIES})
+  target_compile_definitions(${name} PRIVATE
+    SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
+  add_test(NAME ${name} COMMAND ${name})
+  # Without these, Criterion reports success after a leak or undefined behaviour.
+  set_property(TEST ${name} PROPERTY ENVIRONMENT
+    ASAN_OPTIONS=abort_on_error=1:handle_segv=0
+    UBSAN_OPTIONS=halt_on_error=1:abort_on_error=1:handle_segv=0)
+endfunction()
+
+add_subdirectory(model)
+add_subdirectory(harness)
+add_subdirectory(specs)
+add_subdirectory(collectors)

@@ -1,0 +1,160 @@
+#include "commands.h"
+
+#include "../report/text.h"
+#include "../search/search.h"
+#include "../system/linux.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { STANDARD_SECONDS = 3, MOST_JOBS = 256 };
+
+typedef GH_VECTOR(signature) signatures;
+
+typedef struct check {
+  const options *given;
+  subject subject;
+  search_plan plan;
+  account books;
+  signatures on_file;
+  signatures reported;
+} check;
+
+static bool includes(const signatures *list, const signature *wanted) {
+  GH_EACH (item, *list)
+    if (memcmp(item, wanted, sizeof *wanted) == 0)
+      return true;
+  return false;
+}
+
+/* A shrinking that was interrupted gives no signature to go by, so it is reported only if it is
+ * all that there is. */
+static bool is_news(check *self, const finding *found) {
+  signature own = signature_of(found);
+  bool on_file = includes(&self->on_file, &own);
+  self->books.known += on_file;
+  if (on_file || includes(&self->reported, &own) ||
+      (was_interrupted() && self->books.known + self->books.findings.count > 0))
+    return false;
+  GH_PUSH(self->reported, own);
+  return true;
+}
+
+static bool take_failure(void *context, finding *sighting) {
+  check *self = context;
+  bool repeats = investigate(sighting);
+  if (!repeats)
+    raise_doubt(&self->books,
+                "%s failed during the search, but not when that trace ran in a fresh process.\n"
+                "The collector keeps state from one heap to the next, or is not deterministic.",
+                sighting->failure.invariant);
+  if (repeats && is_news(self, sighting))
+    publish(self->given, &self->books, sighting);
+  else
+    finding_free(sighting);
+  return self->books.findings.count == 0 || value_of(self->given, OPTION_KEEP_GOING);
+}
+
+static void note_progress(void *context) {
+  show_progress(&((check *)context)->books);
+}
+
+/* A trace on file counts both as it is written and as it shrinks, and only while it still fails. */
+static bool learn(check *self, script *known, gh_error *error) {
+  account unreported = open_account();
+  finding *failure;
+  known->trace.header.fault = self->plan.header.fault;
+  if (!run_script(known, &unreported, &failure, error))
+    return false;
+  if (!failure)
+    return true;
+  GH_PUSH(self->on_file, signature_of(failure));
+  if (investigate(failure))
+    GH_PUSH(self->on_file, signature_of(failure));
+  finding_free(failure);
+  return true;
+}
+
+static bool learn_known(check *self, gh_error *error) {
+  script_list scripts = {0};
+  bool learnt = load_scripts(&scripts, &self->given->values[OPTION_KNOWN], self->given,
+                             self->subject.plugin, error);
+  GH_EACH (known, scripts)
+    learnt = learnt && learn(self, known, error);
+  script_list_free(&scripts);
+  return learnt;
+}
+
+static bool read_budget(check *self, gh_error *error) {
+  const options *given = self->given;
+  uint64_t jobs = GH_MIN(count_processors(), MOST_JOBS);
+  self->books.seed = random_seed();
+  self->plan.ops = UINT64_MAX;
+  self->plan.seconds = value_of(given, OPTION_OPS) ? (double)INFINITY : STANDARD_SECONDS;
+  bool read = integer_option(given, OPTION_SEED, 0, INT64_MAX, &self->books.seed, error) &&
+              integer_option(given, OPTION_OPS, 0, INT64_MAX, &self->plan.ops, error) &&
+              integer_option(given, OPTION_JOBS, 1, MOST_JOBS, &jobs, error) &&
+              seconds_option(given, OPTION_TIME, &self->plan.seconds, error);
+  self->plan.jobs = (uint32_t)jobs;
+  return read;
+}
+
+static bool prepare(check *self, gh_error *error) {
+  const plugin *loaded = load_plugin(self->given->operands.items[0], error);
+  if (!loaded || !read_budget(self, error))
+    return false;
+  trace empty = {.header = standard_header(loaded->collector)};
+  if (!set_up_run(self->given, loaded, &empty, &self->subject, error))
+    return false;
+  self->plan.header = empty.header;
+  catch_interruptions();
+  return learn_known(self, error);
+}
+
+static void doubt_an_empty_pass(check *self) {
+  const gh_tally *tally = &self->books.tally;
+  bool evaluated = false;
+  for (size_t i = 0; i < self->subject.spec->clause_count; i++)
+    evaluated |=
+        tally->evaluations[i] > 0 && self->subject.spec->clauses[i].events != 1 << GH_ON_INITIALIZE;
+  if (self->subject.unchecked)
+    raise_doubt(&self->books, "Checking was off.");
+  if (tally->counts[GH_COUNT_ALLOCATED] == 0)
+    raise_doubt(&self->books, "No object was allocated.");
+  if (tally->counts[GH_COUNT_COLLECTIONS] == 0)
+    raise_doubt(&self->books, "No collection was seen.");
+  if (!evaluated)
+    raise_doubt(&self->books, "No clause of the spec was evaluated.");
+}
+
+/* The clock starts once the spec is compiled, so that the budget is all spent on the search. */
+static bool run_check(check *self, gh_error *error) {
+  if (!prepare(self, error))
+    return false;
+  if (!value_of(self->given, OPTION_JSON))
+    printf("Checking %s with seed %" PRIu64 "\n", self->plan.header.collector->name,
+           self->books.seed);
+  self->plan.seconds += seconds_spent(&self->books);
+  return search(&self->plan, &self->books, error);
+}
+
+exit_code command_check(const options *given) {
+  check self = {.given = given, .books = open_account()};
+  self.plan = (search_plan){.subject = &self.subject,
+                            .on_failure = take_failure,
+                            .on_progress = note_progress,
+                            .context = &self};
+  gh_error error;
+  bool ran = run_check(&self, &error);
+  free(self.on_file.items);
+  free(self.reported.items);
+  if (!ran)
+    complain(&error);
+  if (!ran && self.books.findings.count == 0)
+    return EXIT_BAD_INPUT;
+  if (self.books.findings.count == 0)
+    doubt_an_empty_pass(&self);
+  return conclude(given, &self.books, &self.subject);
+}

@@ -1,0 +1,44 @@
+#include "commands.h"
+
+#include "../report/json.h"
+#include "../report/text.h"
+
+bool run_script(const script *given, account *books, finding **failure, gh_error *error) {
+  worker *fresh = worker_create(&given->subject, given->trace.ops.count, true);
+  const job *run =
+      worker_run_trace(fresh, &given->trace, given->trace.header.settings[SETTING_TIMEOUT], false);
+  gh_status status = run->log.status;
+  add_job(books, run);
+  *failure = status == GH_VIOLATED ? finding_create(&given->subject, run) : NULL;
+  if (*failure)
+    (*failure)->seconds = seconds_spent(books);
+  if (status == GH_BROKEN)
+    *error = run->log.error;
+  worker_free(fresh);
+  return status != GH_BROKEN;
+}
+
+/* A finding that cannot be saved is still reported, trace and all. */
+void publish(const options *given, account *books, finding *found) {
+  const char *folder = value_of(given, OPTION_OUT);
+  gh_error error;
+  if (!found->path && !save_finding(found, folder ? folder : "ghostheap-out", &error))
+    complain(&error);
+  if (!value_of(given, OPTION_JSON))
+    print_finding(stdout, found);
+  GH_PUSH(books->findings, found);
+}
+
+exit_code conclude(const options *given, account *books, const subject *checked) {
+  exit_code verdict = verdict_of(books);
+  hide_progress();
+  if (value_of(given, OPTION_JSON)) {
+    print_json(account_json(books, checked));
+  } else {
+    print_summary(stdout, books);
+    if (checked && verdict != EXIT_VIOLATED)
+      print_coverage(stdout, books, checked);
+  }
+  account_free(books);
+  return verdict;
+}

@@ -1,0 +1,23 @@
+/* The commands, and what those that run traces have in common. */
+#ifndef HARNESS_COMMANDS_H
+#define HARNESS_COMMANDS_H
+
+#include "../search/account.h"
+#include "setup.h"
+
+exit_code command_list(const options *given);
+exit_code command_check(const options *given);
+exit_code command_replay(const options *given);
+exit_code command_shrink(const options *given);
+exit_code command_spec_compile(const options *given);
+
+/* Runs a trace file in a fresh process and enters that in the account. `*failure` is what it
+ * violated, or NULL, and is the caller's. False if the adapter or the spec is unusable. */
+bool run_script(const script *given, account *books, finding **failure, gh_error *error);
+/* Saves a finding if it has no file, prints it unless JSON is wanted, and gives it to the account.
+ */
+void publish(const options *given, account *books, finding *found);
+/* Prints the result and closes the account. With a subject, it says what was covered. */
+exit_code conclude(const options *given, account *books, const subject *checked);
+
+#endif

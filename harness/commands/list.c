@@ -1,0 +1,82 @@
+#include "commands.h"
+
+#include "../report/json.h"
+#include "../report/text.h"
+#include "../trace/syntax.h"
+#include "../trace/write.h"
+
+#include <inttypes.h>
+
+static void print_setting(gh_setting setting) {
+  printf("  set %s ", setting.name);
+  if (!setting.choices)
+    printf("%" PRIu64 "..%" PRIu64, setting.min, setting.max);
+  for (uint64_t i = 0; setting.choices && i <= setting.max; i++)
+    printf("%s%s", i > 0 ? "|" : "", setting.choices[i]);
+  fputs(": ", stdout);
+  put_text(stdout, setting.description);
+  fputs(" (standard: ", stdout);
+  write_setting_value(stdout, &setting, setting.standard);
+  puts(")");
+}
+
+static void print_fault(const gh_fault *fault) {
+  printf("  fault %s: ", fault->name);
+  put_text(stdout, fault->description);
+  for (size_t i = 0; i < GH_MAX_FAULT_INVARIANTS && fault->invariants[i]; i++) {
+    fputs(i == 0 ? " (" : " or ", stdout);
+    put_text(stdout, fault->invariants[i]);
+  }
+  puts(")");
+}
+
+static void print_names(const gh_collector *collector, enum operand operand, const char *label) {
+  size_t count = 0;
+  for (const char *name; (name = choice_name(collector, operand, count)); count++)
+    printf("%s %s", count == 0 ? label : ",", name);
+  if (count > 0)
+    putchar('\n');
+}
+
+static void print_collector(const gh_collector *collector) {
+  printf("%s: ", collector->name);
+  put_text(stdout, collector->description);
+  if (collector->runtime_version) {
+    fputs("\n  version: ", stdout);
+    put_text(stdout, collector->runtime_version);
+  }
+  putchar('\n');
+  print_names(collector, KIND, "  kinds:");
+  print_names(collector, PLACE, "  edges:");
+  print_names(collector, ROOT_SET, "  root sets:");
+  print_names(collector, OPERATION, "  operations:");
+  GH_EACH (setting, collector->settings)
+    print_setting(*setting);
+  GH_EACH (fault, collector->faults)
+    print_fault(fault);
+}
+
+/* A runtime whose library has gone does not hide the others. */
+exit_code command_list(const options *given) {
+  path_list shipped = shipped_collectors();
+  const path_list *names = given->operands.count > 0 ? &given->operands : &shipped;
+  json_t *list = value_of(given, OPTION_JSON) ? json_array() : NULL;
+  exit_code result = EXIT_HELD;
+  GH_EACH (name, *names) {
+    gh_error error;
+    const plugin *loaded = load_plugin(*name, &error);
+    if (!loaded) {
+      complain(&error);
+      result = names == &shipped ? result : EXIT_BAD_INPUT;
+    } else if (list) {
+      json_array_append_new(list, plugin_json(loaded));
+    } else {
+      fputs(name == names->items ? "" : "\n", stdout);
+      print_collector(loaded->collector);
+    }
+  }
+  if (list)
+    print_json(list);
+  path_list_free(&shipped);
+  return result;
+}

@@ -1,0 +1,117 @@
+#include "options.h"
+
+#include "../trace/trace.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <popt.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct {
+  const char *name;
+  const char *value; /* NULL for a switch */
+  const char *help;
+} forms[OPTION_COUNT] = {
+    [OPTION_COLLECTOR] = {"collector", "COLLECTOR", "run on this one, not the one a trace names"},
+    [OPTION_FAULT] = {"fault", "NAME", "switch on a planted fault, or 'none'"},
+    [OPTION_SPEC] = {"spec", "FILE", "check against this spec, not the collector's own"},
+    [OPTION_SET] = {"set", "NAME=VALUE", "fix a setting; may be repeated"},
+    [OPTION_CHECKING] = {"checking", "HOW", "incremental, full or off"},
+    [OPTION_SEED] = {"seed", "N", "repeat a search (default: a random one)"},
+    [OPTION_OPS] = {"ops", "N", "stop after this many operations"},
+    [OPTION_TIME] = {"time", "SECONDS", "stop after this long (default: 3, unless --ops is given)"},
+    [OPTION_JOBS] = {"jobs", "N", "search in this many processes (default: one per processor)"},
+    [OPTION_KEEP_GOING] = {"keep-going", NULL, "go on after a finding, and report each one once"},
+    [OPTION_KNOWN] = {"known", "DIR", "search past the findings on file here; may be repeated"},
+    [OPTION_OUT] = {"out", "DIR", "write counterexamples here (default: ghostheap-out)"},
+    [OPTION_JSON] = {"json", NULL, "print one JSON value"},
+    [OPTION_HELP] = {"help", NULL, "print this"},
+};
+
+static bool accepts(uint32_t accepted, int which) {
+  return which == OPTION_HELP || accepted >> which & 1;
+}
+
+void print_options(FILE *out, uint32_t accepted) {
+  for (int i = 0; i < OPTION_COUNT; i++) {
+    if (!accepts(accepted, i))
+      continue;
+    int width = fprintf(out, "  --%s %s", forms[i].name, forms[i].value ? forms[i].value : "");
+    fprintf(out, "%*s%s\n", 26 - width, "", forms[i].help);
+  }
+}
+
+static bool refuse_unknown(const char *typed, uint32_t accepted, gh_error *error) {
+  char name[GH_MAX_NAME];
+  snprintf(name, sizeof name, "%.*s", (int)strcspn(typed, "="), typed);
+  gh_guess guess = {.wrong = name};
+  for (int i = 0; i < OPTION_COUNT; i++) {
+    char spelt[GH_MAX_NAME];
+    snprintf(spelt, sizeof spelt, "--%s", forms[i].name);
+    if (accepts(accepted, i))
+      gh_guess_offer(&guess, spelt);
+  }
+  return gh_fail(error, "this command has no option '%s'%s", name, gh_guess_hint(&guess));
+}
+
+static bool read_options(options *self, poptContext context, uint32_t accepted, gh_error *error) {
+  int code;
+  while ((code = poptGetNextOpt(context)) > 0) {
+    char *value = forms[code - 1].value ? poptGetOptArg(context) : NULL;
+    GH_PUSH(self->values[code - 1], value ? value : gh_format("%s", ""));
+    if (value && !*value)
+      return gh_fail(error, "--%s needs a value", forms[code - 1].name);
+  }
+  for (const char *operand; (operand = poptGetArg(context));)
+    GH_PUSH(self->operands, gh_format("%s", operand));
+  if (code == POPT_ERROR_BADOPT)
+    return refuse_unknown(poptBadOption(context, 0), accepted, error);
+  return code == -1 || gh_fail(error, "%s: %s", poptBadOption(context, 0), poptStrerror(code));
+}
+
+bool parse_options(options *self, uint32_t accepted, int argc, char **argv, gh_error *error) {
+  struct poptOption table[OPTION_COUNT + 1] = {0};
+  size_t count = 0;
+  for (int i = 0; i < OPTION_COUNT; i++)
+    if (accepts(accepted, i))
+      table[count++] =
+          (struct poptOption){.longName = forms[i].name,
+                              .shortName = i == OPTION_HELP ? 'h' : '\0',
+                              .argInfo = forms[i].value ? POPT_ARG_STRING : POPT_ARG_NONE,
+                              .val = i + 1};
+  *self = (options){0};
+  poptContext context = poptGetContext(NULL, argc, (const char **)(void *)argv, table, 0);
+  bool parsed = read_options(self, context, accepted, error);
+  poptFreeContext(context);
+  return parsed;
+}
+
+void options_free(options *self) {
+  path_list_free(&self->operands);
+  for (int i = 0; i < OPTION_COUNT; i++)
+    path_list_free(&self->values[i]);
+}
+
+const char *value_of(const options *self, option which) {
+  const path_list *values = &self->values[which];
+  return values->count > 0 ? values->items[values->count - 1] : NULL;
+}
+
+bool integer_option(const options *self, option which, uint64_t min, uint64_t max, uint64_t *result,
+                    gh_error *error) {
+  const char *text = value_of(self, which);
+  return !text || (parse_number(text, result) && *result >= min && *result <= max) ||
+         gh_fail(error, "--%s must be a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'",
+                 forms[which].name, min, max, text);
+}
+
+bool seconds_option(const options *self, option which, double *result, gh_error *error) {
+  const char *text = value_of(self, which);
+  if (!text)
+    return true;
+  char *end;
+  *result = strtod(text, &end);
+  return (*end == '\0' && isfinite(*result) && *result >= 0) ||
+         gh_fail(error, "--%s must be a number of seconds, not '%s'", forms[which].name, text);
+}

@@ -1,0 +1,43 @@
+/* The command line. An option means the same to every command that takes it. */
+#ifndef HARNESS_OPTIONS_H
+#define HARNESS_OPTIONS_H
+
+#include "../system/files.h"
+
+typedef enum option {
+  OPTION_COLLECTOR,
+  OPTION_FAULT,
+  OPTION_SPEC,
+  OPTION_SET,
+  OPTION_CHECKING,
+  OPTION_SEED,
+  OPTION_OPS,
+  OPTION_TIME,
+  OPTION_JOBS,
+  OPTION_KEEP_GOING,
+  OPTION_KNOWN,
+  OPTION_OUT,
+  OPTION_JSON,
+  OPTION_HELP,
+  OPTION_COUNT,
+} option;
+
+typedef struct options {
+  path_list operands;
+  path_list values[OPTION_COUNT]; /* each time it was given; a switch has "" */
+} options;
+
+/* `accepted` has a bit for each option. `argv[0]` is skipped. The caller frees the result either
+ * way. */
+bool parse_options(options *self, uint32_t accepted, int argc, char **argv, gh_error *error);
+void options_free(options *self);
+void print_options(FILE *out, uint32_t accepted);
+
+/* The last value that it was given, or NULL. */
+const char *value_of(const options *self, option which);
+/* These leave the result alone if the option was not given. */
+bool integer_option(const options *self, option which, uint64_t min, uint64_t max, uint64_t *result,
+                    gh_error *error);
+bool seconds_option(const options *self, option which, double *result, gh_error *error);
+
+#endif

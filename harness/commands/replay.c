@@ -1,0 +1,112 @@
+#include "commands.h"
+
+#include "../report/text.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct replay {
+  const options *given;
+  account books;
+  GH_VECTOR(const char *) overrides;
+} replay;
+
+static void add_overrides(replay *self, option which, const char *spelling) {
+  GH_EACH (value, self->given->values[which]) {
+    GH_PUSH(self->overrides, spelling);
+    GH_PUSH(self->overrides, *value);
+  }
+}
+
+GH_PRINTF(3, 4) static void tell(const replay *self, const script *ran, const char *format, ...) {
+  if (value_of(self->given, OPTION_JSON))
+    return;
+  put_text(stdout, ran->path);
+  fputs(": ", stdout);
+  va_list arguments;
+  va_start(arguments, format);
+  vprintf(format, arguments);
+  va_end(arguments);
+  putchar('\n');
+}
+
+static void judge_failure(replay *self, const script *ran, finding *failure) {
+  if (strcmp(failure->failure.invariant, ran->expected) == 0) {
+    tell(self, ran, "violates %s, as expected", ran->expected);
+    self->books.known++;
+    finding_free(failure);
+    return;
+  }
+  tell(self, ran, "violates %s, but is expected to %s%s", failure->failure.invariant,
+       ran->expected[0] ? "violate " : "hold", ran->expected);
+  failure->path = gh_format("%s", ran->path);
+  failure->overrides = self->overrides.items;
+  publish(self->given, &self->books, failure);
+}
+
+static uint64_t count_evaluations(const account *books) {
+  uint64_t sum = 0;
+  for (size_t i = 0; i < GH_MAX_CLAUSES; i++)
+    sum += books->tally.evaluations[i];
+  return sum;
+}
+
+static void judge_pass(replay *self, const script *ran, uint64_t performed, bool evaluated) {
+  if (was_interrupted())
+    return;
+  if (!evaluated) {
+    tell(self, ran, "ran, but nothing was checked");
+    raise_doubt(&self->books, "No clause of the spec was evaluated for %s.", ran->path);
+  } else if (ran->expected[0]) {
+    tell(self, ran, "holds, but is expected to violate %s", ran->expected);
+    raise_doubt(&self->books, "The failure that %s expects did not repeat.", ran->path);
+  } else if (performed == 0) {
+    tell(self, ran, "has no operation that applies");
+    raise_doubt(&self->books, "No operation of %s applied.", ran->path);
+  } else if (performed < ran->trace.ops.count) {
+    tell(self, ran, "holds; %" PRIu64 " of its %zu operations applied", performed,
+         ran->trace.ops.count);
+  } else {
+    tell(self, ran, "holds");
+  }
+}
+
+static bool replay_script(replay *self, const script *next, gh_error *error) {
+  const uint64_t *performed = &self->books.tally.counts[GH_COUNT_OPERATIONS];
+  uint64_t performed_before = *performed;
+  uint64_t evaluations_before = count_evaluations(&self->books);
+  finding *failure;
+  if (!run_script(next, &self->books, &failure, error))
+    return false;
+  if (failure)
+    judge_failure(self, next, failure);
+  else
+    judge_pass(self, next, *performed - performed_before,
+               count_evaluations(&self->books) > evaluations_before);
+  return true;
+}
+
+exit_code command_replay(const options *given) {
+  replay self = {.given = given, .books = open_account()};
+  add_overrides(&self, OPTION_COLLECTOR, "--collector");
+  add_overrides(&self, OPTION_FAULT, "--fault");
+  add_overrides(&self, OPTION_SET, "--set");
+  GH_PUSH(self.overrides, NULL);
+  script_list scripts = {0};
+  gh_error error;
+  bool ran = load_scripts(&scripts, &given->operands, given, NULL, &error);
+  catch_interruptions();
+  GH_EACH (next, scripts)
+    ran = ran && (was_interrupted() || replay_script(&self, next, &error));
+  if (scripts.count == 0)
+    raise_doubt(&self.books, "There is no " TRACE_SUFFIX " file there.");
+  if (was_interrupted())
+    raise_doubt(&self.books, "Not every trace was run to its end.");
+  exit_code result = ran ? EXIT_HELD : complain(&error);
+  if (ran || self.books.findings.count > 0)
+    result = conclude(given, &self.books, NULL);
+  script_list_free(&scripts);
+  free(self.overrides.items);
+  return result;
+}

@@ -1,0 +1,113 @@
+#include "commands/commands.h"
+#include "report/text.h"
+#include "system/linux.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define BIT(name) (UINT32_C(1) << OPTION_##name)
+#define RUNNING (BIT(FAULT) | BIT(SPEC) | BIT(SET) | BIT(CHECKING) | BIT(JSON))
+#define SEARCHING (BIT(SEED) | BIT(OPS) | BIT(TIME) | BIT(JOBS) | BIT(KEEP_GOING) | BIT(KNOWN))
+
+typedef struct command {
+  const char *name; /* one word or two */
+  const char *operands;
+  size_t fewest_operands;
+  size_t most_operands;
+  uint32_t options;
+  exit_code (*run)(const options *given);
+  const char *summary;
+} command;
+
+static const command commands[] = {
+    {"list", "[COLLECTOR...]", 0, SIZE_MAX, BIT(JSON), command_list,
+     "Show the collectors, with their settings and planted faults."},
+    {"check", "COLLECTOR", 1, 1, RUNNING | SEARCHING | BIT(OUT), command_check,
+     "Search until the first counterexample, and shrink it."},
+    {"replay", "TRACE|DIR...", 1, SIZE_MAX, RUNNING | BIT(COLLECTOR), command_replay,
+     "Run traces against what they expect."},
+    {"shrink", "TRACE", 1, 1, RUNNING | BIT(COLLECTOR) | BIT(OUT), command_shrink,
+     "Make a failing trace as short as it can be."},
+    {"spec compile", "FILE", 1, 1, 0, command_spec_compile, "Print the C that a spec becomes."},
+};
+
+static void print_usage(FILE *out) {
+  fputs("ghostheap checks a garbage collector against its specification.\n\n", out);
+  for (size_t i = 0; i < GH_COUNT_OF(commands); i++) {
+    int width = fprintf(out, "  ghostheap %s %s", commands[i].name, commands[i].operands);
+    fprintf(out, "%*s%s\n", 34 - width, "", commands[i].summary);
+  }
+  fputs("\nCOLLECTOR is a name from `ghostheap list` or the path of a plugin.\n"
+        "`ghostheap COMMAND --help` gives a command's options.\n"
+        "Exit status: 0 held, 1 violated, 2 bad usage or input, 3 inconclusive.\n",
+        out);
+}
+
+static exit_code run_parsed(const command *chosen, const options *given) {
+  gh_error error;
+  size_t count = given->operands.count;
+  if (value_of(given, OPTION_HELP)) {
+    printf("Usage: ghostheap %s %s [OPTION...]\n%s\n\n", chosen->name, chosen->operands,
+           chosen->summary);
+    print_options(stdout, chosen->options);
+    return EXIT_HELD;
+  }
+  if (count < chosen->fewest_operands)
+    gh_fail(&error, "%s needs %s", chosen->name, chosen->operands);
+  else if (count > chosen->most_operands)
+    gh_fail(&error, "%s takes one %s, so '%s' is one too many", chosen->name, chosen->operands,
+            given->operands.items[chosen->most_operands]);
+  else
+    return chosen->run(given);
+  return complain(&error);
+}
+
+static exit_code run_command(const command *chosen, int argc, char **argv) {
+  options given;
+  gh_error error;
+  bool parsed = parse_options(&given, chosen->options, argc, argv, &error);
+  exit_code result = parsed ? run_parsed(chosen, &given) : complain(&error);
+  options_free(&given);
+  return result;
+}
+
+static exit_code dispatch(int argc, char **argv) {
+  char typed[2 * GH_MAX_NAME];
+  int words = argc > 2 && strcmp(argv[1], "spec") == 0 ? 2 : 1;
+  snprintf(typed, sizeof typed, "%s%s", words == 2 ? "spec " : "", argv[words]);
+  gh_guess guess = {.wrong = typed};
+  for (size_t i = 0; i < GH_COUNT_OF(commands); i++) {
+    if (strcmp(typed, commands[i].name) == 0)
+      return run_command(&commands[i], argc - words, argv + words);
+    gh_guess_offer(&guess, commands[i].name);
+  }
+  gh_error error;
+  gh_fail(&error, "there is no command '%s'%s", typed, gh_guess_hint(&guess));
+  return complain(&error);
+}
+
+static exit_code run_program(int argc, char **argv) {
+  if (argc < 2) {
+    print_usage(stderr);
+    return EXIT_BAD_INPUT;
+  }
+  if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help"))
+    print_usage(stdout);
+  else if (!strcmp(argv[1], "--version"))
+    puts("ghostheap " GHOSTHEAP_VERSION);
+  else
+    return dispatch(argc, argv);
+  return EXIT_HELD;
+}
+
+/* By default UBSan only prints, and a report that no one reads would be a pass. */
+int main(int argc, char **argv) {
+  setenv("UBSAN_OPTIONS", "halt_on_error=1", false);
+  fix_addresses(argv);
+  signal(SIGCHLD, SIG_DFL);
+  exit_code result = run_program(argc, argv);
+  if (fflush(stdout) || ferror(stdout))
+    die_of("write the report");
+  return (int)result;
+}

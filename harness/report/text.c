@@ -1,0 +1,252 @@
+#include "text.h"
+
+#include "../trace/syntax.h"
+#include "../trace/write.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { OPS_SHOWN = 60, LINE_WIDTH = 100, LABEL_WIDTH = 13 };
+
+const char *const counter_names[GH_COUNTER_COUNT] = {
+    [GH_COUNT_OPERATIONS] = "operations",
+    [GH_COUNT_ALLOCATED] = "allocated",
+    [GH_COUNT_FAILED_ALLOCATIONS] = "failed_allocations",
+    [GH_COUNT_COLLECTIONS] = "collections",
+    [GH_COUNT_FREED] = "freed",
+    [GH_COUNT_MOVED] = "moved",
+    [GH_COUNT_CLEARED] = "weak_cleared",
+    [GH_COUNT_CHECKPOINTS] = "checkpoints",
+};
+
+static void put_character(FILE *out, char character) {
+  fputc(iscntrl((unsigned char)character) && !strchr("\n\t", character) ? '?' : character, out);
+}
+
+void put_text(FILE *out, const char *text) {
+  for (; *text; text++)
+    put_character(out, *text);
+}
+
+exit_code complain(const gh_error *error) {
+  hide_progress();
+  put_text(stderr, error->message);
+  fputc('\n', stderr);
+  return EXIT_BAD_INPUT;
+}
+
+static void put_indented(FILE *out, const char *indent, const char *text) {
+  for (; *text; text += *text == '\n') {
+    fputs(indent, out);
+    for (; *text && *text != '\n'; text++)
+      put_character(out, *text);
+    fputc('\n', out);
+  }
+}
+
+static void put_shell_word(FILE *out, const char *text) {
+  const char *unusual = text;
+  while (isalnum((unsigned char)*unusual) || (*unusual && strchr("+,-./:@_", *unusual)))
+    unusual++;
+  const char *quote = *unusual ? "'" : "";
+  fputs(quote, out);
+  for (; *text; text++)
+    fprintf(out, *text == '\'' ? "'\\'%c" : "%c", *text);
+  fputs(quote, out);
+}
+
+static void put_option(FILE *out, const char *option, const char *value) {
+  fprintf(out, " %s", option);
+  put_shell_word(out, value);
+}
+
+char *replay_command(const finding *found) {
+  char *text;
+  size_t length;
+  FILE *out = gh_open_text(&text, &length);
+  put_shell_word(out, program_invocation_name);
+  put_option(out, found->path[0] == '-' ? "replay ./" : "replay ", found->path);
+  if (!found->subject.plugin->shipped && !found->overrides)
+    put_option(out, "--collector ", found->subject.plugin->path);
+  if (found->subject.spec_path)
+    put_option(out, "--spec ", found->subject.spec_path);
+  for (const char *const *word = found->overrides; word && *word; word++)
+    put_option(out, "", *word);
+  fclose(out);
+  return text;
+}
+
+static void print_ops(FILE *out, const finding *found) {
+  const trace *failing = &found->trace;
+  size_t count = failing->ops.count;
+  size_t first = count > OPS_SHOWN ? count - OPS_SHOWN : 0;
+  if (count == 0)
+    fputs("  > (it fails with no operation at all)\n", out);
+  if (first > 0)
+    fprintf(out, "    (%zu earlier operations)\n", first);
+  for (size_t i = first; i < count; i++) {
+    fputs(i + 1 == count ? "  > " : "    ", out);
+    write_op(out, &failing->header, &failing->ops.items[i]);
+    if (i + 1 == count && found->failure.checkpoint[0])
+      fprintf(out, "    # fails inside this, at the checkpoint '%s'", found->failure.checkpoint);
+    else if (i + 1 == count)
+      fputs("    # fails here", out);
+    fputc('\n', out);
+  }
+}
+
+static void print_section(FILE *out, const char *title, const char *text) {
+  if (*text) {
+    fprintf(out, "\n  %s:\n", title);
+    put_indented(out, "    ", text);
+  }
+}
+
+void print_finding(FILE *out, const finding *found) {
+  const gh_failure *failure = &found->failure;
+  hide_progress();
+  fprintf(out, "\n%s is violated", failure->invariant);
+  if (failure->file[0]) {
+    fputs(" (", out);
+    put_text(out, failure->file);
+    fprintf(out, ":%" PRIu32 ")", failure->line);
+  }
+  fputc('\n', out);
+  put_indented(out, "  ", failure->description);
+  fprintf(out, "\n    collector %s\n", found->trace.header.collector->name);
+  write_choices(out, &found->trace.header, "    ");
+  print_ops(out, found);
+  print_section(out, "Witness", failure->witness);
+  print_section(out, "Path from a root", failure->path);
+  if (found->path) {
+    char *command = replay_command(found);
+    print_section(out, "Replay", command);
+    free(command);
+  }
+  fputc('\n', out);
+  fflush(out);
+}
+
+/* A label, and then items that wrap under each other. */
+typedef struct listing {
+  FILE *out;
+  const char *label;
+  int column;
+} listing;
+
+GH_PRINTF(2, 3) static void list_item(listing *self, const char *format, ...) {
+  char item[512];
+  va_list arguments;
+  va_start(arguments, format);
+  int width = vsnprintf(item, sizeof item, format, arguments);
+  va_end(arguments);
+  if (self->column == 0)
+    self->column = fprintf(self->out, "  %-*s", LABEL_WIDTH, self->label);
+  else if (self->column + width + 3 > LINE_WIDTH)
+    self->column = fprintf(self->out, ",\n  %*s", LABEL_WIDTH, "") - 2;
+  else
+    self->column += fprintf(self->out, ", ");
+  self->column += fprintf(self->out, "%s", item);
+}
+
+static void end_listing(const listing *self) {
+  if (self->column > 0)
+    fputc('\n', self->out);
+}
+
+static const char *plural(uint64_t count) {
+  return count == 1 ? "" : "s";
+}
+
+void print_summary(FILE *out, const account *books) {
+  const uint64_t *counts = books->tally.counts;
+  hide_progress();
+  if (verdict_of(books) == EXIT_VIOLATED)
+    fprintf(out, "Violated: %zu finding%s in", books->findings.count,
+            plural(books->findings.count));
+  else
+    fputs(verdict_of(books) == EXIT_HELD ? "Held for" : "Inconclusive after", out);
+  fprintf(out, " %" PRIu64 " operation%s, %" PRIu64 " trace%s and %.2f s%s\n",
+          counts[GH_COUNT_OPERATIONS], plural(counts[GH_COUNT_OPERATIONS]), books->traces,
+          plural(books->traces), seconds_spent(books), was_interrupted() ? " (interrupted)" : "");
+  put_indented(out, "  ", books->doubt);
+  listing exercised = {out, "exercised", 0};
+  for (size_t i = GH_COUNT_OPERATIONS + 1; i < GH_COUNTER_COUNT; i++)
+    list_item(&exercised, "%s %" PRIu64, counter_names[i], counts[i]);
+  end_listing(&exercised);
+  if (books->known > 0)
+    fprintf(out, "  %-*s%" PRIu64 " failure%s, expected or on file\n", LABEL_WIDTH, "known",
+            books->known, plural(books->known));
+}
+
+const char *why_unchecked(const account *books, const subject *checked, size_t clause) {
+  if (books->tally.evaluations[clause] > 0)
+    return NULL;
+  const char *obstacle = gh_clause_obstacle(&checked->spec->clauses[clause],
+                                            checked->plugin->collector, checked->depth);
+  return obstacle ? obstacle : "its moment never came";
+}
+
+static const gh_site *site_of(const gh_spec *spec, size_t clause) {
+  return &spec->sites[spec->clauses[clause].site];
+}
+
+/* Clauses of one name are one invariant. */
+static void list_checked(FILE *out, const account *books, const gh_spec *spec) {
+  listing names = {out, "checked", 0};
+  for (size_t i = 0; i < spec->clause_count; i++) {
+    bool is_news = books->tally.evaluations[i] > 0;
+    for (size_t j = 0; j < i && is_news; j++)
+      is_news = !books->tally.evaluations[j] ||
+                strcmp(site_of(spec, i)->text, site_of(spec, j)->text) != 0;
+    if (is_news)
+      list_item(&names, "%s", site_of(spec, i)->text);
+  }
+  end_listing(&names);
+}
+
+static void list_unchecked(FILE *out, const account *books, const subject *checked) {
+  const char *label = "not checked";
+  for (size_t i = 0; i < checked->spec->clause_count; i++) {
+    const gh_site *site = site_of(checked->spec, i);
+    const char *reason = why_unchecked(books, checked, i);
+    if (!reason)
+      continue;
+    fprintf(out, "  %-*s%s (", LABEL_WIDTH, label, site->text);
+    put_text(out, site->file);
+    fprintf(out, ":%" PRIu32 "): %s\n", site->line, reason);
+    label = "";
+  }
+}
+
+void print_coverage(FILE *out, const account *books, const subject *checked) {
+  listing operations = {out, "operations", 0};
+  for (gh_opcode code = 0; code < GH_OPCODE_COUNT; code++)
+    if (books->tally.operations[code] > 0)
+      list_item(&operations, "%s %" PRIu64, op_forms[code].name, books->tally.operations[code]);
+  end_listing(&operations);
+  list_checked(out, books, checked->spec);
+  if (!checked->unchecked)
+    list_unchecked(out, books, checked);
+}
+
+static double progress_shown_at;
+
+void show_progress(const account *books) {
+  double seconds = seconds_spent(books);
+  if (seconds < progress_shown_at + 0.25 || !isatty(STDERR_FILENO))
+    return;
+  progress_shown_at = seconds;
+  fprintf(stderr, "\r%.0f s: %" PRIu64 " operations, %" PRIu64 " traces, %zu found\033[K", seconds,
+          books->tally.counts[GH_COUNT_OPERATIONS], books->traces, books->findings.count);
+}
+
+void hide_progress(void) {
+  if (progress_shown_at > 0)
+    fputs("\r\033[K", stderr);
+  progress_shown_at = 0;
+}

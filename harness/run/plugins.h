@@ -1,0 +1,25 @@
+/* Finds and loads collectors. A loaded plugin lasts as long as the process. */
+#ifndef HARNESS_PLUGINS_H
+#define HARNESS_PLUGINS_H
+
+#include "../system/files.h"
+
+#include <ghostheap/collector.h>
+
+typedef struct plugin {
+  const gh_collector *collector;
+  char *path;
+  bool shipped;
+} plugin;
+
+/* `part` within the folder of the shipped collectors and specs. The caller frees it. */
+char *library_path(const char *part);
+
+/* The names of the shipped collectors, in order. */
+path_list shipped_collectors(void);
+/* Never reads `name` as a path. An error is a cause with no place. */
+const plugin *load_shipped_plugin(const char *name, gh_error *cause);
+/* A shipped collector's name, or a plugin's path. */
+const plugin *load_plugin(const char *name_or_path, gh_error *error);
+
+#endif

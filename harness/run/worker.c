@@ -1,0 +1,252 @@
+#include "worker.h"
+
+#include "../system/linux.h"
+#include "../system/process.h"
+
+#include <inttypes.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { TICK_MILLISECONDS = 5, OUTPUT_KEPT = 1 << 20, OUTPUT_SHOWN = 3000, SIGNAL_STACK = 1 << 16 };
+
+/* Shared with the child. The job follows it. */
+typedef struct last_words {
+  bool faulted;
+  uintptr_t fault_address;
+} last_words;
+
+struct worker {
+  const subject *subject;
+  size_t shared_bytes;
+  last_words *words;
+  job *job;
+  int output; /* negative unless it explains */
+  pid_t child;
+  int channel;
+  bool busy;
+
+  uint64_t patience;
+  uint64_t progress;
+  double looked_at;
+  double stalled; /* milliseconds */
+};
+
+/* In the child, for its signal handler. */
+static last_words *own_words;
+
+static void note_fault(int number, siginfo_t *details, void *context) {
+  (void)context;
+  own_words->faulted = details->si_code > 0 && details->si_code != SI_KERNEL;
+  own_words->fault_address = (uintptr_t)details->si_addr;
+  raise(number);
+}
+
+/* A sanitizer's own handler has more to say, so it is left in place. */
+static void watch_for_faults(last_words *words) {
+  static char stack[SIGNAL_STACK];
+  struct sigaction action;
+  sigaction(SIGSEGV, NULL, &action);
+  if (action.sa_handler != SIG_DFL)
+    return;
+  own_words = words;
+  sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+  action.sa_sigaction = note_fault;
+  action.sa_flags = (int)(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND);
+  sigaction(SIGSEGV, &action, NULL);
+}
+
+static void note_exhaustion(void *context) {
+  gh_log *log = context;
+  if (log->status != GH_BROKEN)
+    gh_fail(&log->error, "the checker ran out of memory");
+  log->status = GH_BROKEN;
+}
+
+static _Noreturn void serve(const worker *self, int channel) {
+  watch_for_faults(self->words);
+  report_exhaustion_to(note_exhaustion, &self->job->log);
+  runner *own = runner_create(self->subject, self->job);
+  char byte;
+  while (read(channel, &byte, 1) == 1 && run_job(own) && write(channel, &byte, 1) == 1) {
+  }
+  _exit(EXIT_SUCCESS);
+}
+
+worker *worker_create(const subject *checked, size_t capacity, bool explains) {
+  worker *self = gh_allocate(1, sizeof *self);
+  self->subject = checked;
+  self->shared_bytes = sizeof(last_words) + sizeof(job) + capacity * sizeof(gh_op);
+  self->words = share_memory(self->shared_bytes);
+  self->job = (job *)(self->words + 1);
+  self->output = explains ? open_scratch_file(OUTPUT_KEPT) : -1;
+  return self;
+}
+
+/* A child that has begun to exit keeps its own status. */
+static int end_child(worker *self) {
+  int status = 0;
+  kill(self->child, SIGKILL);
+  waitpid(self->child, &status, 0);
+  close(self->channel);
+  self->child = 0;
+  self->busy = false;
+  return status;
+}
+
+void worker_retire(worker *self) {
+  if (self->child)
+    end_child(self);
+}
+
+void worker_free(worker *self) {
+  worker_retire(self);
+  unshare_memory(self->words, self->shared_bytes);
+  if (self->output >= 0)
+    close(self->output);
+  free(self);
+}
+
+static void spawn(worker *self) {
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+    die_of("connect to a child");
+  self->child = fork_child(self->output);
+  if (self->child == 0)
+    serve(self, ends[1]);
+  close(ends[1]);
+  self->channel = ends[0];
+}
+
+static void start(worker *self, const trace_header *header, uint64_t patience) {
+  job *work = self->job;
+  work->header = *header;
+  work->explain = self->output >= 0;
+  work->stop = false;
+  work->traces = work->taken = work->performed = 0;
+  work->log.status = GH_HELD;
+  work->log.evaluating = false;
+  work->log.tally = (gh_tally){0};
+  self->words->faulted = false;
+  if (!self->child)
+    spawn(self);
+  self->busy = true;
+  self->patience = patience;
+  self->stalled = 0;
+  self->looked_at = seconds_now();
+  send(self->channel, "", 1, MSG_NOSIGNAL);
+}
+
+void worker_start_trace(worker *self, const trace *given, uint64_t patience) {
+  self->job->batch = (batch){0};
+  self->job->op_count = given->ops.count;
+  gh_copy_items(self->job->ops, given->ops.items, given->ops.count, sizeof(gh_op));
+  start(self, &given->header, patience);
+}
+
+void worker_start_batch(worker *self, const trace_header *header, batch stretch) {
+  self->job->batch = stretch;
+  start(self, header, header->settings[SETTING_TIMEOUT]);
+}
+
+void worker_stop(worker *self) {
+  self->job->stop = true;
+}
+
+bool worker_is_busy(const worker *self) {
+  return self->busy;
+}
+
+static void record_mishap(worker *self, gh_mishap mishap, const char *what) {
+  char *said = self->output >= 0 ? read_scratch_file(self->output, OUTPUT_SHOWN) : NULL;
+  bool spoke = said && *said;
+  char *witness = gh_format("%s%s%s", what, spoke ? ", having printed:\n" : "", spoke ? said : "");
+  gh_describe_mishap(&self->job->log.failure, mishap, witness);
+  self->job->log.status = GH_VIOLATED;
+  free(witness);
+  free(said);
+}
+
+static void record_crash(worker *self, int status) {
+  char place[48] = "";
+  if (self->words->faulted)
+    snprintf(place, sizeof place, " on touching address 0x%" PRIxPTR, self->words->fault_address);
+  char *end = describe_exit(status);
+  char *what = gh_format("the collector %s%s", end, place);
+  record_mishap(self, GH_CRASH, what);
+  free(what);
+  free(end);
+}
+
+static void hear_from(worker *self) {
+  char byte;
+  self->busy = false;
+  if (read(self->channel, &byte, 1) == 1)
+    return;
+  int status = end_child(self);
+  if (self->job->log.status == GH_HELD)
+    record_crash(self, status);
+}
+
+/* Time in which this process was not running is not held against the child. Nor is time in the
+ * spec, though a child that is asked to stop is given up on. */
+static void look_in_on(worker *self) {
+  const job *work = self->job;
+  double now = seconds_now();
+  double waited = GH_MIN((now - self->looked_at) * 1000, 2 * TICK_MILLISECONDS);
+  bool excused = work->log.evaluating && !work->stop;
+  bool moved = work->log.progress != self->progress && !work->stop;
+  self->stalled = moved || excused ? 0 : self->stalled + waited;
+  bool stuck = work->log.progress == self->progress && !work->log.evaluating;
+  self->progress = work->log.progress;
+  self->looked_at = now;
+  if (self->stalled < (double)self->patience)
+    return;
+  end_child(self);
+  char what[80];
+  snprintf(what, sizeof what, "the collector had not returned after %" PRIu64 " ms",
+           self->patience);
+  if (stuck && work->log.status == GH_HELD)
+    record_mishap(self, GH_HANG, what);
+}
+
+void workers_wait(worker *const *workers, size_t count) {
+  struct pollfd *channels = gh_allocate(count, sizeof *channels);
+  for (size_t i = 0; i < count; i++)
+    channels[i] = (struct pollfd){workers[i]->busy ? workers[i]->channel : -1, POLLIN, 0};
+  poll(channels, count, TICK_MILLISECONDS);
+  for (size_t i = 0; i < count; i++) {
+    if (channels[i].revents)
+      hear_from(workers[i]);
+    else if (workers[i]->busy)
+      look_in_on(workers[i]);
+  }
+  free(channels);
+}
+
+const job *worker_run_trace(worker *self, const trace *given, uint64_t patience, bool insists) {
+  worker_start_trace(self, given, patience);
+  while (self->busy) {
+    workers_wait(&self, 1);
+    if (self->busy && was_interrupted() && !insists) {
+      worker_stop(self);
+      worker_retire(self);
+    }
+  }
+  return self->job;
+}
+
+const job *worker_job(const worker *self) {
+  return self->job;
+}
+
+void copy_performed(trace *to, const job *from) {
+  to->header = from->header;
+  GH_RESERVE(to->ops, from->performed);
+  gh_copy_items(to->ops.items, from->ops, from->performed, sizeof(gh_op));
+  to->ops.count = from->performed;
+}

@@ -1,0 +1,33 @@
+/* Runs jobs in a supervised child, so that a crash, an exit or a hang is a failure like any other.
+ * The child is kept for the next job for as long as it is fit. */
+#ifndef HARNESS_WORKER_H
+#define HARNESS_WORKER_H
+
+#include "runner.h"
+
+typedef struct worker worker;
+
+/* Its traces have at most `capacity` operations. One that explains gives witnesses, and includes
+ * what the collector printed. */
+worker *worker_create(const subject *checked, size_t capacity, bool explains);
+void worker_free(worker *self);
+/* Ends the child at once, so that the next job has a fresh process. */
+void worker_retire(worker *self);
+
+/* An operation has hung once it has taken `patience` milliseconds. */
+void worker_start_trace(worker *self, const trace *given, uint64_t patience);
+void worker_start_batch(worker *self, const trace_header *header, batch stretch);
+/* Asks it to end its job early. */
+void worker_stop(worker *self);
+
+bool worker_is_busy(const worker *self);
+/* Waits until one of the busy ones is done, or for a moment. */
+void workers_wait(worker *const *workers, size_t count);
+/* Starts a trace and waits for it. Ctrl-C stops it, unless `insists` is set. */
+const job *worker_run_trace(worker *self, const trace *given, uint64_t patience, bool insists);
+
+const job *worker_job(const worker *self);
+/* The operations of its latest trace that applied. */
+void copy_performed(trace *to, const job *from);
+
+#endif

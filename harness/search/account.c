@@ -1,0 +1,44 @@
+#include "account.h"
+
+#include <stdlib.h>
+
+account open_account(void) {
+  return (account){.started = seconds_now()};
+}
+
+void account_free(account *self) {
+  GH_EACH (item, self->findings)
+    finding_free(*item);
+  free(self->findings.items);
+}
+
+static void add_all(uint64_t *to, const uint64_t *from, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    to[i] += from[i];
+}
+
+void add_job(account *self, const job *done) {
+  const gh_tally *tally = &done->log.tally;
+  self->traces += done->traces;
+  add_all(self->tally.counts, tally->counts, GH_COUNT_OF(tally->counts));
+  add_all(self->tally.operations, tally->operations, GH_COUNT_OF(tally->operations));
+  add_all(self->tally.evaluations, tally->evaluations, GH_COUNT_OF(tally->evaluations));
+}
+
+void raise_doubt(account *self, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  if (!self->doubt[0])
+    vsnprintf(self->doubt, sizeof self->doubt, format, arguments);
+  va_end(arguments);
+}
+
+double seconds_spent(const account *self) {
+  return seconds_now() - self->started;
+}
+
+exit_code verdict_of(const account *self) {
+  if (self->findings.count > 0)
+    return EXIT_VIOLATED;
+  return self->doubt[0] ? EXIT_INCONCLUSIVE : EXIT_HELD;
+}

@@ -1,0 +1,27 @@
+/* What a command has run and found so far. */
+#ifndef HARNESS_ACCOUNT_H
+#define HARNESS_ACCOUNT_H
+
+#include "../system/process.h"
+#include "finding.h"
+
+typedef struct account {
+  double started;
+  uint64_t seed;
+  uint64_t traces;
+  gh_tally tally;
+  GH_VECTOR(finding *) findings;
+  uint64_t known;   /* failures that were expected, or on file */
+  char doubt[1024]; /* why the run is inconclusive unless it has findings, or empty */
+} account;
+
+account open_account(void);
+void account_free(account *self);
+
+void add_job(account *self, const job *done);
+/* Only the first doubt is kept. */
+void raise_doubt(account *self, const char *format, ...) GH_PRINTF(2, 3);
+double seconds_spent(const account *self);
+exit_code verdict_of(const account *self);
+
+#endif

@@ -1,0 +1,146 @@
+#include "finding.h"
+
+#include "../system/process.h"
+#include "../trace/syntax.h"
+#include "../trace/write.h"
+#include "shrink.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include <xxhash.h>
+
+/* While shrinking, a hang is declared sooner. The result is then run with the full timeout. */
+enum { BRIEF_PATIENCE = 30, SLACK = 4 };
+
+finding *finding_create(const subject *checked, const job *failed) {
+  finding *self = gh_allocate(1, sizeof *self);
+  self->subject = *checked;
+  self->failure = failed->log.failure;
+  copy_performed(&self->trace, failed);
+  return self;
+}
+
+void finding_free(finding *self) {
+  trace_free(&self->trace);
+  free(self->path);
+  free(self);
+}
+
+static bool fails_alike(const finding *self, const job *run) {
+  return run->log.status == GH_VIOLATED &&
+         strcmp(run->log.failure.invariant, self->failure.invariant) == 0;
+}
+
+typedef struct trial {
+  const finding *finding;
+  worker *worker;
+  uint64_t patience;
+  bool fresh; /* each candidate gets a process of its own */
+} trial;
+
+static bool still_fails(void *context, trace *candidate) {
+  trial *self = context;
+  if (was_interrupted())
+    return false;
+  if (self->fresh)
+    worker_retire(self->worker);
+  const job *run = worker_run_trace(self->worker, candidate, self->patience, false);
+  if (!fails_alike(self->finding, run))
+    return false;
+  copy_performed(candidate, run);
+  return true;
+}
+
+/* Adopts the trace if it fails in a fresh process. */
+static bool confirm(finding *self, const trace *candidate) {
+  worker *fresh = worker_create(&self->subject, candidate->ops.count, true);
+  const job *run =
+      worker_run_trace(fresh, candidate, candidate->header.settings[SETTING_TIMEOUT], true);
+  bool confirmed = fails_alike(self, run);
+  if (confirmed) {
+    copy_performed(&self->trace, run);
+    self->failure = run->log.failure;
+  }
+  worker_free(fresh);
+  return confirmed;
+}
+
+static bool shrink_and_confirm(finding *self, uint64_t patience, bool fresh) {
+  trace smaller = {0};
+  trace_assign(&smaller, &self->trace);
+  trial attempts = {self, worker_create(&self->subject, smaller.ops.count, false), patience, fresh};
+  shrink(&smaller, still_fails, &attempts);
+  worker_free(attempts.worker);
+  bool confirmed = confirm(self, &smaller);
+  trace_free(&smaller);
+  return confirmed;
+}
+
+/* The quick way can be misled by what earlier candidates left in the process, or by a slow
+ * operation. The careful way is then taken. */
+bool investigate(finding *self) {
+  uint64_t timeout = self->trace.header.settings[SETTING_TIMEOUT];
+  bool hung = strcmp(self->failure.invariant, gh_mishap_name(GH_HANG)) == 0;
+  double start = seconds_now();
+  if (!hung && !confirm(self, &self->trace))
+    return false;
+  uint64_t patience = BRIEF_PATIENCE + SLACK * (uint64_t)((seconds_now() - start) * 1000);
+  if (shrink_and_confirm(self, GH_MIN(patience, timeout), false))
+    return true;
+  if (hung && !confirm(self, &self->trace))
+    return false;
+  shrink_and_confirm(self, timeout, true);
+  return true;
+}
+
+static void add_root_sets(signature *to, const trace_header *header, gh_op op) {
+  op_slots slots = slots_of(&op);
+  GH_EACH (slot, slots) {
+    gh_slot first = register_count_of(header);
+    for (uint32_t set = 0; **slot >= first; set++) {
+      first += header->collector->root_sets.items[set].capacity;
+      to->root_sets |= (uint32_t)(**slot < first) << set;
+    }
+  }
+}
+
+static void add_op(signature *to, const gh_op *op) {
+  to->codes |= UINT32_C(1) << (op->code == GH_OP_FINISH ? GH_OP_STEP : op->code);
+  if (has_operand(op->code, PLACE))
+    to->accesses |= UINT32_C(1) << op->place.access;
+  if (op->place.access == GH_EDGE)
+    to->edges |= UINT32_C(1) << op->place.index;
+  if (has_operand(op->code, KIND) && op->choice > 0)
+    to->kinds |= UINT32_C(1) << op->choice;
+  if (has_operand(op->code, OPERATION))
+    to->operations |= UINT32_C(1) << op->choice;
+}
+
+/* A root can be dropped by clearing it or by reusing it, so clearing counts only if it fails. */
+signature signature_of(const finding *self) {
+  const trace *shrunk = &self->trace;
+  signature result = {0};
+  memcpy(result.invariant, self->failure.invariant, strlen(self->failure.invariant));
+  GH_EACH (op, shrunk->ops) {
+    bool clears = op->code == GH_OP_COPY && op->source == nil_slot_of(&shrunk->header);
+    if (!clears || op == &shrunk->ops.items[shrunk->ops.count - 1])
+      add_op(&result, op);
+    add_root_sets(&result, &shrunk->header, *op);
+  }
+  return result;
+}
+
+bool save_finding(finding *self, const char *folder, gh_error *error) {
+  char *text = trace_text(&self->trace);
+  char *path = gh_format("%s%s%s-%s-%08x" TRACE_SUFFIX, folder, has_suffix(folder, "/") ? "" : "/",
+                         self->trace.header.collector->name, self->failure.invariant,
+                         XXH32(text, strlen(text), 0));
+  bool saved = make_folder(folder, 0777, error) && write_file(path, text, error);
+  free(text);
+  if (saved)
+    self->path = path;
+  else
+    free(path);
+  return saved;
+}

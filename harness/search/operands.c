@@ -1,0 +1,203 @@
+#include "operands.h"
+
+#include "../trace/syntax.h"
+
+enum { TRIES = 4, FIELDS_SCANNED = 64, OUTSIDE_POINTERS = 4 };
+
+static uint32_t all_of(size_t count) {
+  return count < 32 ? (UINT32_C(1) << count) - 1 : UINT32_MAX;
+}
+
+/* One, some or all of `count` things. */
+static uint32_t favour_some(dice *self, size_t count) {
+  if (count == 0)
+    return 0;
+  uint32_t one = UINT32_C(1) << roll_below(self, (uint32_t)count);
+  uint32_t choices[] = {one, one | (uint32_t)roll(self), one | (uint32_t)roll(self), UINT32_MAX};
+  return choices[roll_below(self, GH_COUNT_OF(choices))] & all_of(count);
+}
+
+static uint32_t pick_favoured(picker *self, uint32_t possible, uint32_t favoured) {
+  return possible ? roll_bit(&self->dice, possible & favoured ? possible & favoured : possible) : 0;
+}
+
+void form_habits(picker *self) {
+  static const uint32_t lengths[] = {1, 2, 2, 4, 8, 40, 200, 4096};
+  const gh_collector *collector = self->header->collector;
+  dice *luck = &self->dice;
+  uint32_t roots = nil_slot_of(self->header);
+  habits *own = &self->habits;
+  own->register_count = (uint32_t)roll_magnitude(luck, GH_MIN(2, roots), roots);
+  own->first_register = one_in(luck, 4) ? roots - own->register_count : 0;
+  own->set_share = collector->root_sets.count > 0 ? roll_below(luck, 8) : 0;
+  own->kinds = favour_some(luck, collector->kinds.count);
+  own->accesses = favour_some(luck, GH_ROOT);
+  own->edges = favour_some(luck, collector->edges.count);
+  own->operations = favour_some(luck, collector->operations.count);
+  own->root_sets = favour_some(luck, collector->root_sets.count);
+  own->longest = lengths[roll_below(luck, GH_COUNT_OF(lengths))];
+  own->most_steps = UINT32_C(1) << roll_below(luck, 5);
+}
+
+gh_slot pick_register(picker *self) {
+  return self->habits.first_register + roll_below(&self->dice, self->habits.register_count);
+}
+
+static uint32_t pick_root_set(picker *self) {
+  return pick_favoured(self, all_of(self->header->collector->root_sets.count),
+                       self->habits.root_sets);
+}
+
+/* A stack's slots are in use from the bottom up, so its height is found by bisection. */
+static gh_slot pick_set_slot(picker *self) {
+  const gh_collector *collector = self->header->collector;
+  uint32_t set = pick_root_set(self);
+  gh_slot first = gh_first_slot_of(collector, register_count_of(self->header), set);
+  uint32_t height = 0;
+  for (uint32_t above = collector->root_sets.items[set].capacity; height < above;) {
+    uint32_t middle = (height + above) / 2;
+    if (self->graph->roots.items[first + middle].role == GH_ROLE_UNUSED)
+      above = middle;
+    else
+      height = middle + 1;
+  }
+  return height > 0 ? first + roll_below(&self->dice, height) : pick_register(self);
+}
+
+static gh_slot pick_slot(picker *self) {
+  bool in_set = roll_below(&self->dice, 8) < self->habits.set_share;
+  return in_set ? pick_set_slot(self) : pick_register(self);
+}
+
+static gh_node node_in(const picker *self, gh_slot slot) {
+  return self->graph->roots.items[slot].node;
+}
+
+static gh_slot pick_object(picker *self) {
+  gh_slot slot = pick_slot(self);
+  for (int i = 0; i < TRIES && node_in(self, slot) == GH_NO_ABS; i++)
+    slot = pick_slot(self);
+  return slot;
+}
+
+static gh_slot pick_source(picker *self) {
+  if (one_in(&self->dice, 6))
+    return nil_slot_of(self->header);
+  return one_in(&self->dice, 4) ? pick_slot(self) : pick_object(self);
+}
+
+/* The ends of an object are where loops go wrong, so they come up more often. */
+static uint32_t pick_field(picker *self, gh_node node, uint32_t count, gh_role role) {
+  const gh_value *fields = gh_graph_fields(self->graph, node);
+  bool backwards = one_in(&self->dice, 2);
+  uint32_t distance = one_in(&self->dice, 2) ? 0 : roll_below(&self->dice, count);
+  uint32_t field = 0;
+  for (uint32_t i = 0; i < GH_MIN(count, FIELDS_SCANNED); i++) {
+    uint32_t place = (distance + i) % count;
+    field = backwards ? count - 1 - place : place;
+    if (fields[field].role == role)
+      break;
+  }
+  return field;
+}
+
+static gh_place pick_place(picker *self, gh_slot holder, gh_role role) {
+  gh_node node = node_in(self, holder);
+  const gh_node_record *record = &self->graph->nodes.items[node];
+  const gh_kind *kind = &self->header->collector->kinds.items[record->kind];
+  uint32_t fields = node == GH_NO_ABS ? 0 : gh_kind_field_count(kind, record->length);
+  uint32_t possible = (uint32_t)(fields > 0) << GH_FIELD;
+  if (role == GH_ROLE_POINTER)
+    possible |= (uint32_t)(kind->edges != 0) << GH_EDGE | (uint32_t)kind->keyed << GH_KEY;
+  gh_place place = {holder, (gh_access)pick_favoured(self, possible, self->habits.accesses), 0};
+  if (place.access == GH_KEY)
+    place.index = pick_object(self);
+  else if (place.access == GH_EDGE)
+    place.index = pick_favoured(self, kind->edges, self->habits.edges);
+  else if (fields > 0)
+    place.index = pick_field(self, node, fields, role);
+  return place;
+}
+
+gh_place pick_place_in(picker *self, gh_slot holder) {
+  return pick_place(self, holder, GH_ROLE_POINTER);
+}
+
+static gh_place pick_data_place(picker *self) {
+  gh_slot slot = pick_slot(self);
+  if (self->graph->roots.items[slot].role == GH_ROLE_DATA)
+    return (gh_place){slot, GH_ROOT, 0};
+  return pick_place(self, pick_object(self), GH_ROLE_DATA);
+}
+
+static uint64_t pick_length(picker *self, const gh_kind *kind) {
+  uint64_t longest = GH_MIN(kind->max_length, (uint64_t)kind->min_length + self->habits.longest);
+  return one_in(&self->dice, 4) ? longest : roll_magnitude(&self->dice, kind->min_length, longest);
+}
+
+static uint64_t pick_offset(picker *self, gh_slot source) {
+  const gh_node_record *record = &self->graph->nodes.items[node_in(self, source)];
+  uint64_t bytes = self->header->collector->object_bytes(record->kind, record->length);
+  uint64_t distance = roll_magnitude(&self->dice, 0, bytes);
+  return one_in(&self->dice, 2) ? distance : bytes - distance;
+}
+
+static uint64_t pick_number(picker *self, const gh_op *op) {
+  switch (op->code) {
+  case GH_OP_OFFSET:
+    return pick_offset(self, op->source);
+  case GH_OP_OUTSIDE:
+    return roll_below(&self->dice, OUTSIDE_POINTERS);
+  case GH_OP_PUSH:
+    return roll_below(
+        &self->dice,
+        GH_MAX(1, gh_count_strings(self->header->collector->root_sets.items[op->choice].frames)));
+  default:
+    return roll_magnitude(&self->dice, 0, UINT64_MAX);
+  }
+}
+
+static void pick_operand(picker *self, gh_op *op, char operand) {
+  const gh_collector *collector = self->header->collector;
+  switch (operand) {
+  case TARGET:
+    op->target = pick_slot(self);
+    break;
+  case SOURCE:
+    op->source = pick_source(self);
+    break;
+  case PLACE:
+    op->place = pick_place_in(self, pick_object(self));
+    break;
+  case DATA_PLACE:
+    op->place = pick_data_place(self);
+    break;
+  case NUMBER:
+    op->number = pick_number(self, op);
+    break;
+  case COUNT:
+    op->number = 1 + roll_below(&self->dice, self->habits.most_steps);
+    break;
+  case KIND:
+    op->choice = roll_bit(&self->dice, self->habits.kinds);
+    break;
+  case LENGTH:
+    op->number = pick_length(self, &collector->kinds.items[op->choice]);
+    break;
+  case OPERATION:
+    op->choice = roll_bit(&self->dice, self->habits.operations);
+    break;
+  case ROOT_SET:
+    op->choice = pick_root_set(self);
+    break;
+  default:
+    break;
+  }
+}
+
+gh_op pick_op(picker *self, gh_opcode code) {
+  gh_op op = {.code = code};
+  for (const char *part = op_forms[code].pattern; *part; part++)
+    pick_operand(self, &op, *part);
+  return op;
+}

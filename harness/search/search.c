@@ -1,0 +1,120 @@
+/* The operations are dealt out in numbered batches, each of which starts in a fresh process. They
+ * run side by side but are settled in order, so the number of jobs changes nothing but the time. */
+#include "search.h"
+
+#include "generator.h"
+
+#include <stdlib.h>
+
+enum { BATCH_OPS = 1 << 16, LANES_PER_JOB = 2 };
+
+typedef struct searcher {
+  const search_plan *plan;
+  account *books;
+  worker **lanes; /* batch n is in lane n % lane_count */
+  size_t lane_count;
+  size_t lanes_open;
+  uint64_t started;
+  uint64_t settled;
+  bool ended;
+} searcher;
+
+static worker *lane_of(const searcher *self, uint64_t number) {
+  return self->lanes[number % self->lane_count];
+}
+
+static bool is_out_of_time(const searcher *self) {
+  return was_interrupted() || seconds_spent(self->books) >= self->plan->seconds;
+}
+
+static uint32_t count_busy(const searcher *self) {
+  uint32_t busy = 0;
+  for (size_t i = 0; i < self->lanes_open; i++)
+    busy += worker_is_busy(self->lanes[i]);
+  return busy;
+}
+
+/* Most failures come early, so jobs are added as batches end. */
+static bool has_room(const searcher *self) {
+  return self->started - self->settled < self->lane_count &&
+         count_busy(self) < GH_MIN(self->plan->jobs, 1 + 4 * self->settled);
+}
+
+static void start_batches(searcher *self) {
+  const search_plan *plan = self->plan;
+  while (self->started * BATCH_OPS < plan->ops && has_room(self)) {
+    if (self->lanes_open < self->lane_count)
+      self->lanes[self->lanes_open++] = worker_create(plan->subject, MAX_GENERATED_OPS, false);
+    uint64_t quota = GH_MIN(BATCH_OPS, plan->ops - self->started * BATCH_OPS);
+    worker_start_batch(lane_of(self, self->started), &plan->header,
+                       (batch){self->books->seed, self->started, 0, quota});
+    self->started++;
+  }
+}
+
+/* A failure before any operation uses up one, so that the batch always comes to an end. */
+static batch rest_of(const job *done) {
+  batch rest = done->batch;
+  rest.first_trace += done->traces;
+  rest.quota -= GH_MAX(done->log.tally.counts[GH_COUNT_OPERATIONS], 1);
+  return rest;
+}
+
+static bool settle(searcher *self, worker *lane, gh_error *error) {
+  const search_plan *plan = self->plan;
+  const job *done = worker_job(lane);
+  worker_retire(lane);
+  add_job(self->books, done);
+  if (done->log.status == GH_BROKEN) {
+    *error = done->log.error;
+    return false;
+  }
+  if (done->log.status == GH_VIOLATED) {
+    finding *sighting = finding_create(plan->subject, done);
+    sighting->seconds = seconds_spent(self->books);
+    self->ended = !plan->on_failure(plan->context, sighting);
+  }
+  if (rest_of(done).quota > 0 && !self->ended && !is_out_of_time(self))
+    worker_start_batch(lane, &plan->header, rest_of(done));
+  else
+    self->settled++;
+  return true;
+}
+
+/* When time is up, an operation that is under way may still prove to be a hang. Ctrl-C does not
+ * wait for that. */
+static void wind_down(searcher *self) {
+  for (size_t i = 0; i < self->lanes_open; i++) {
+    worker_stop(self->lanes[i]);
+    if (was_interrupted())
+      worker_retire(self->lanes[i]);
+  }
+}
+
+static bool run_batches(searcher *self, gh_error *error) {
+  while (!self->ended) {
+    if (is_out_of_time(self))
+      wind_down(self);
+    else
+      start_batches(self);
+    if (self->settled == self->started)
+      break;
+    worker *oldest = lane_of(self, self->settled);
+    if (worker_is_busy(oldest))
+      workers_wait(self->lanes, self->lanes_open);
+    else if (!settle(self, oldest, error))
+      return false;
+    self->plan->on_progress(self->plan->context);
+  }
+  return true;
+}
+
+bool search(const search_plan *plan, account *books, gh_error *error) {
+  searcher self = {.plan = plan, .books = books, .lane_count = (size_t)plan->jobs * LANES_PER_JOB};
+  self.lanes = gh_allocate(self.lane_count, sizeof(worker *));
+  bool usable = run_batches(&self, error);
+  for (size_t i = 0; i < self.lanes_open; i++)
+    worker_free(self.lanes[i]);
+  free(self.lanes);
+  return usable;
+}

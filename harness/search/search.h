@@ -1,0 +1,23 @@
+#ifndef HARNESS_SEARCH_H
+#define HARNESS_SEARCH_H
+
+#include "account.h"
+
+typedef struct search_plan {
+  const subject *subject;
+  trace_header header;
+  uint64_t ops;   /* at most */
+  double seconds; /* at most, from when the account was opened */
+  uint32_t jobs;
+  /* Is given each failure, in an order that depends on the seed alone, and owns it. Returns whether
+   * to go on. */
+  bool (*on_failure)(void *context, finding *sighting);
+  /* Called many times a second. */
+  void (*on_progress)(void *context);
+  void *context;
+} search_plan;
+
+/* Runs generated traces from the account's seed. False if the adapter or the spec is unusable. */
+bool search(const search_plan *plan, account *books, gh_error *error);
+
+#endif

@@ -1,0 +1,325 @@
+/* Passes propose edits, big cuts first. An edit is kept if the trace still fails and is simpler in
+ * one total order: fewer operations, then lesser ones from the top, then lower settings. So
+ * shrinking ends, and ends in a canonical form, whatever the passes propose. */
+#include "shrink.h"
+
+#include "../trace/syntax.h"
+
+#include <string.h>
+
+enum {
+  SHORT_TRACE = 48, /* the quadratic passes wait until it is this short */
+  SMALL_NUMBER = 16,
+  NEAR_REGISTERS = 8,
+  STEPS_IN_A_CYCLE = 256,
+};
+
+/* In operations, weighted by their trace's length since the heap that is checked grows with it. */
+#define MOST_EFFORT UINT64_C(1000000000)
+
+typedef struct shrinker {
+  trace *best;
+  trace candidate;
+  shrink_oracle *fails;
+  void *context;
+  uint64_t effort;
+  uint64_t gains;
+} shrinker;
+
+static int compare_numbers(uint64_t a, uint64_t b) {
+  return (a > b) - (a < b);
+}
+
+/* Nil is the simplest slot. */
+static int compare_slots(gh_op a, gh_op b, gh_slot nil) {
+  op_slots left = slots_of(&a);
+  op_slots right = slots_of(&b);
+  int order = 0;
+  for (size_t i = 0; order == 0 && i < left.count; i++)
+    order = compare_numbers(*left.items[i] == nil ? 0 : *left.items[i] + 1,
+                            *right.items[i] == nil ? 0 : *right.items[i] + 1);
+  return order;
+}
+
+static int compare_ops(const gh_op *a, const gh_op *b, gh_slot nil) {
+  int order = compare_numbers(a->code, b->code);
+  order = order ? order : compare_numbers(a->choice, b->choice);
+  order = order ? order : compare_numbers(a->place.access, b->place.access);
+  order = order ? order : compare_numbers(a->number, b->number);
+  order = order ? order : compare_slots(*a, *b, nil);
+  return order ? order : compare_numbers(a->place.index, b->place.index);
+}
+
+static bool is_simpler(const trace *a, const trace *b) {
+  int order = compare_numbers(a->ops.count, b->ops.count);
+  for (size_t i = 0; order == 0 && i < a->ops.count; i++)
+    order = compare_ops(&a->ops.items[i], &b->ops.items[i], nil_slot_of(&a->header));
+  for (size_t i = 0; order == 0 && i < MAX_SETTINGS; i++)
+    order = compare_numbers(a->header.settings[i], b->header.settings[i]);
+  return order < 0;
+}
+
+static bool is_valid(const trace *candidate) {
+  GH_EACH (op, candidate->ops)
+    if (!is_valid_op(candidate->header.collector, op, NULL))
+      return false;
+  return true;
+}
+
+static bool has_strength(const shrinker *self) {
+  return self->effort < MOST_EFFORT;
+}
+
+/* Starts a candidate as a copy of the best, and returns its operations. */
+static gh_op *edit(shrinker *self) {
+  trace_assign(&self->candidate, self->best);
+  return self->candidate.ops.items;
+}
+
+static bool keep_if_failing(shrinker *self) {
+  size_t length = self->candidate.ops.count;
+  self->effort += length * length + 1000;
+  if (!self->fails(self->context, &self->candidate))
+    return false;
+  trace_assign(self->best, &self->candidate);
+  self->gains++;
+  return true;
+}
+
+static bool attempt(shrinker *self) {
+  return has_strength(self) && is_simpler(&self->candidate, self->best) &&
+         is_valid(&self->candidate) && keep_if_failing(self);
+}
+
+static size_t length_of(const shrinker *self) {
+  return has_strength(self) ? self->best->ops.count : 0;
+}
+
+static gh_op op_at(const shrinker *self, size_t index) {
+  return self->best->ops.items[index];
+}
+
+static void cut(shrinker *self, size_t start, size_t count) {
+  gh_op *ops = self->candidate.ops.items;
+  self->candidate.ops.count -= count;
+  memmove(ops + start, ops + start + count, (self->candidate.ops.count - start) * sizeof *ops);
+}
+
+/* An earlier gain may have shortened the trace, so the index is checked here. */
+static bool attempt_op(shrinker *self, size_t index, gh_op op) {
+  if (index >= length_of(self))
+    return false;
+  edit(self)[index] = op;
+  return attempt(self);
+}
+
+static void cut_chunks(shrinker *self) {
+  for (size_t size = (length_of(self) + 1) / 2; size > 0; size /= 2) {
+    for (size_t start = 0; start + size <= length_of(self);) {
+      edit(self);
+      cut(self, start, size);
+      start += attempt(self) ? 0 : size;
+    }
+  }
+}
+
+/* The values to try below `value`: the least ones in turn, then ever nearer to it. */
+static uint64_t next_lower_value(uint64_t tried, uint64_t least, uint64_t value) {
+  return tried - least < SMALL_NUMBER ? tried + 1 : tried + (value - tried + 1) / 2;
+}
+
+static void lower_settings(shrinker *self) {
+  const trace_header *header = &self->best->header;
+  for (size_t i = 0; i < setting_count(header->collector); i++) {
+    uint64_t least = setting_at(header->collector, i).min;
+    for (uint64_t value = least; is_free_setting(header, i) && value < header->settings[i];) {
+      edit(self);
+      self->candidate.header.settings[i] = value;
+      if (!attempt(self))
+        value = next_lower_value(value, least, header->settings[i]);
+    }
+  }
+}
+
+static void restore_standard_settings(shrinker *self) {
+  const trace_header *header = &self->best->header;
+  for (size_t i = 0; i < setting_count(header->collector); i++) {
+    uint64_t standard = setting_at(header->collector, i).standard;
+    if (is_free_setting(header, i) && header->settings[i] != standard) {
+      edit(self);
+      self->candidate.header.settings[i] = standard;
+      keep_if_failing(self);
+    }
+  }
+}
+
+static void lower_number(shrinker *self, size_t index) {
+  gh_op op = op_at(self, index);
+  uint64_t original = op.number;
+  uint64_t least =
+      op.code == GH_OP_NEW ? self->best->header.collector->kinds.items[op.choice].min_length : 0;
+  for (op.number = least; op.number < original && !attempt_op(self, index, op);)
+    op.number = next_lower_value(op.number, least, original);
+}
+
+static void lower_choice(shrinker *self, size_t index) {
+  const gh_collector *collector = self->best->header.collector;
+  gh_op original = op_at(self, index);
+  for (gh_op op = original; op.choice-- > 0;) {
+    if (op.code == GH_OP_NEW) {
+      const gh_kind *kind = &collector->kinds.items[op.choice];
+      op.number = GH_MIN(GH_MAX(original.number, kind->min_length), kind->max_length);
+    }
+    attempt_op(self, index, op);
+  }
+}
+
+static void lower_place(shrinker *self, size_t index) {
+  gh_op op = op_at(self, index);
+  gh_place original = op.place;
+  if (original.access == GH_ROOT)
+    return;
+  uint32_t end = original.access == GH_FIELD ? original.index : 1;
+  op.place = (gh_place){original.slot, GH_FIELD, 0};
+  while (op.place.index < end && !attempt_op(self, index, op))
+    op.place.index = (uint32_t)next_lower_value(op.place.index, 0, end);
+}
+
+/* The plainer operations that might do this one's part. */
+static void lower_code(shrinker *self, size_t index) {
+  gh_op op = op_at(self, index);
+  gh_slot nil = nil_slot_of(&self->best->header);
+  bool has_target = has_operand(op.code, TARGET);
+  attempt_op(self, index, (gh_op){.code = GH_OP_COLLECT});
+  attempt_op(self, index, (gh_op){GH_OP_STEP, .number = 1});
+  if (op.code == GH_OP_FINISH || op.code == GH_OP_ACT)
+    attempt_op(self, index, (gh_op){GH_OP_STEP, .number = STEPS_IN_A_CYCLE});
+  if (has_target)
+    attempt_op(self, index, (gh_op){GH_OP_COPY, .target = op.target, .source = nil});
+  if (op.code == GH_OP_OFFSET)
+    attempt_op(self, index, (gh_op){GH_OP_COPY, .target = op.target, .source = op.source});
+  if (op.code == GH_OP_VIA)
+    attempt_op(self, index, (gh_op){GH_OP_STORE, .source = op.source, .place = op.place});
+  if (op.code == GH_OP_ADDRESS)
+    attempt_op(self, index, (gh_op){GH_OP_DATA, .place = op.place, .number = 1});
+}
+
+static void rename_from(shrinker *self, size_t start, gh_slot a, gh_slot b, bool swap) {
+  for (size_t i = start; i < self->candidate.ops.count; i++) {
+    op_slots slots = slots_of(&self->candidate.ops.items[i]);
+    GH_EACH (slot, slots)
+      if (**slot == a || (swap && **slot == b))
+        **slot = **slot == a ? b : a;
+  }
+}
+
+static gh_slot near_registers(const shrinker *self) {
+  return GH_MIN(nil_slot_of(&self->best->header), NEAR_REGISTERS);
+}
+
+/* Each slot gives way to nil or a low register: here, from here on, or by changing places. */
+static bool lower_slot(shrinker *self, size_t index, size_t operand) {
+  gh_op op = op_at(self, index);
+  gh_slot *slot = slots_of(&op).items[operand];
+  gh_slot original = *slot;
+  gh_slot nil = nil_slot_of(&self->best->header);
+  *slot = nil;
+  if (original == nil || (slot == &op.source && attempt_op(self, index, op)))
+    return original != nil;
+  for (*slot = 0; *slot < GH_MIN(original, near_registers(self)); ++*slot) {
+    for (int swap = 1; swap >= 0; swap--) {
+      edit(self);
+      rename_from(self, index, original, *slot, swap);
+      if (attempt(self))
+        return true;
+    }
+    if (attempt_op(self, index, op))
+      return true;
+  }
+  return false;
+}
+
+static void lower_slots(shrinker *self, size_t index) {
+  size_t count = slots_of(&self->best->ops.items[index]).count;
+  for (size_t operand = 0; operand < count && !lower_slot(self, index, operand);)
+    operand++;
+}
+
+/* Removes an operation, and lets what follows use another root in place of its target. */
+static void bypass(shrinker *self, size_t index) {
+  gh_op op = op_at(self, index);
+  gh_slot others = GH_MIN(registers_used(self->best), near_registers(self));
+  for (gh_slot other = 0; has_operand(op.code, TARGET) && other <= others; other++) {
+    edit(self);
+    cut(self, index, 1);
+    rename_from(self, index, op.target, other < others ? other : op.source, false);
+    if (attempt(self))
+      return;
+  }
+}
+
+/* Removes an operation, and makes up for it in a number of steps. */
+static void cut_and_retime(shrinker *self, size_t index) {
+  gh_op removed = op_at(self, index);
+  int64_t merged = removed.code == GH_OP_STEP ? (int64_t)removed.number : 2;
+  const int64_t changes[] = {merged, -1, 1, -2, -3, -4};
+  for (size_t step = 0; step < length_of(self); step++) {
+    bool is_step = step != index && op_at(self, step).code == GH_OP_STEP;
+    for (size_t i = 0; is_step && i < GH_COUNT_OF(changes); i++) {
+      edit(self)[step].number += (uint64_t)changes[i];
+      cut(self, index, 1);
+      if (attempt(self))
+        return;
+    }
+  }
+}
+
+static void cut_pair(shrinker *self, size_t index) {
+  for (size_t other = index + 1; other < length_of(self); other++) {
+    edit(self);
+    cut(self, other, 1);
+    cut(self, index, 1);
+    if (attempt(self))
+      return;
+  }
+}
+
+static void swap_with_next(shrinker *self, size_t index) {
+  if (index + 1 == length_of(self))
+    return;
+  gh_op *ops = edit(self);
+  ops[index] = op_at(self, index + 1);
+  ops[index + 1] = op_at(self, index);
+  attempt(self);
+}
+
+static void at_each_op(shrinker *self, void (*pass)(shrinker *self, size_t index)) {
+  for (size_t index = 0; index < length_of(self); index++)
+    pass(self, index);
+}
+
+static void shrink_once(shrinker *self) {
+  static void (*const cuts[])(shrinker *, size_t) = {bypass, cut_and_retime, cut_pair};
+  static void (*const polishes[])(shrinker *, size_t) = {lower_code,  lower_choice, lower_number,
+                                                         lower_place, lower_slots,  swap_with_next};
+  uint64_t gains = self->gains;
+  cut_chunks(self);
+  lower_settings(self);
+  for (size_t i = 0; i < GH_COUNT_OF(cuts) && gains == self->gains; i++)
+    if (length_of(self) <= SHORT_TRACE)
+      at_each_op(self, cuts[i]);
+  if (gains == self->gains)
+    for (size_t i = 0; i < GH_COUNT_OF(polishes); i++)
+      at_each_op(self, polishes[i]);
+}
+
+void shrink(trace *failing, shrink_oracle *fails, void *context) {
+  shrinker self = {.best = failing, .fails = fails, .context = context};
+  uint64_t gains;
+  do {
+    gains = self.gains;
+    shrink_once(&self);
+  } while (gains != self.gains);
+  restore_standard_settings(&self);
+  trace_free(&self.candidate);
+}
