@@ -20,7 +20,7 @@ enum {
 };
 
 static const gh_fault faults[] = {
-    {"copies-again", "a forwarding pointer is ignored", {"WellFormed"}},
+    {"copies-again", "a forwarding pointer is ignored", {"WellFormed", "Crash"}},
     {"copies-to-scan", "a copy goes to the scan pointer, not the free one", {"RegionMonotone"}},
     {"no-forwarding-pointer", "a copied object is not marked as such", {"GcInv"}},
     {"root-not-updated", "a root keeps its object's old address", {"MutatorInv"}},

@@ -16,7 +16,9 @@ static const gh_fault faults[] = {
     {"skip-first-root", "marking starts at the second root", {"GcInv"}},
     {"skip-second-field", "marking follows only the first field", {"NoBlackToWhite"}},
     {"stays-gray", "a marked object never turns black", {"GcInv"}},
-    {"first-cell-is-a-root", "the first cell is marked whether or not it is live", {"Effective"}},
+    {"first-cell-is-a-root",
+     "the first cell is marked whether or not it is live",
+     {"Effective", "Allocate"}},
     {"fails-without-collecting", "a full heap is not collected", {"Allocate"}},
     {"store-wrong-field", "every store goes to the first field", {"ObjInv"}},
 };

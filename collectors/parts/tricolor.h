@@ -38,12 +38,11 @@ extern const char *const tricolor_checkpoints[4];
 /* A collector's own faults follow these. */
 enum { SWEEP_KEEPS_BLACK, SWEEP_SKIPS_LAST_CELL, SWEEP_KEEPS_FIELDS, TRICOLOR_FAULT_COUNT };
 
+/* clang-format off */
 #define TRICOLOR_FAULTS                                                                            \
   {"sweep-keeps-black", "survivors are not made white again", {"MutatorInv"}},                     \
-      {"sweep-skips-last-cell", "the sweep stops one cell short", {"MutatorInv"}}, {               \
-    "sweep-keeps-fields", "a freed cell keeps its pointers", {                                     \
-      "MutatorInv"                                                                                 \
-    }                                                                                              \
-  }
+  {"sweep-skips-last-cell", "the sweep stops one cell short", {"MutatorInv"}},                     \
+  {"sweep-keeps-fields", "a freed cell keeps its pointers", {"MutatorInv", "ObjInv"}}
+/* clang-format on */
 
 #endif

@@ -8,13 +8,15 @@
 
 #include <stdlib.h>
 
-enum { ATTACH = GH_OPCODE_COUNT, PREPEND, TRANSFER, UNROOT, MOVE_COUNT };
-enum { LONGEST_MOVE = 4, MISSES_ALLOWED = 64 };
+enum { ATTACH = GH_OPCODE_COUNT, PREPEND, TRANSFER, UNROOT, INTERRUPT, MOVE_COUNT };
+enum { LONGEST_MOVE = 4, LONGEST_INTERRUPTION = 3, PHASE_STEPS = 8, MISSES_ALLOWED = 64 };
 
 struct generator {
   picker picker;
+  const gh_state *state;
   uint32_t thresholds[MOVE_COUNT]; /* running sums of the weights */
   uint32_t ops_left;
+  uint32_t interruption; /* the moves left in one, counting the `finish` that ends it */
   bool ending;
   gh_op planned[LONGEST_MOVE];
   size_t planned_count;
@@ -51,7 +53,7 @@ static gh_op pick_store(generator *self) {
 static gh_op pick_store_from_spare(generator *self) {
   gh_op store = pick_store(self);
   for (int i = 0; i < LONGEST_MOVE; i++) {
-    store.source = pick_register(&self->picker);
+    store.source = pick_vacant_register(&self->picker);
     bool is_key = store.place.access == GH_KEY && store.source == store.place.index;
     if (store.source != store.place.slot && !is_key)
       break;
@@ -99,11 +101,33 @@ static void plan_transfer(generator *self) {
   plan_unroot(self, store.source);
 }
 
+/* Part of a cycle, a few moves of the mutator, and the rest of the cycle: what barriers are for.
+ * The steps are spread over a cycle's likely length: one for each object, and a few for its phases.
+ */
+static void plan_interruption(generator *self) {
+  uint32_t cycle = (uint32_t)self->state->to_abs.count + PHASE_STEPS;
+  plan(self, (gh_op){GH_OP_STEP, .number = 1 + roll_below(&self->picker.dice, cycle)});
+  self->interruption = 2 + roll_below(&self->picker.dice, LONGEST_INTERRUPTION);
+}
+
+static bool collects(uint32_t move) {
+  return move == GH_OP_COLLECT || move == GH_OP_FINISH || move == GH_OP_ACT || move == INTERRUPT;
+}
+
+/* Every trace has NEW, so this ends. */
+static uint32_t draw_move(generator *self) {
+  for (;;) {
+    uint32_t draw = roll_below(&self->picker.dice, self->thresholds[MOVE_COUNT - 1]);
+    uint32_t move = 0;
+    while (draw >= self->thresholds[move])
+      move++;
+    if (self->interruption == 0 || !(collects(move) || move == GH_OP_STEP))
+      return move;
+  }
+}
+
 static void plan_move(generator *self) {
-  uint32_t draw = roll_below(&self->picker.dice, self->thresholds[MOVE_COUNT - 1]);
-  uint32_t move = 0;
-  while (draw >= self->thresholds[move])
-    move++;
+  uint32_t move = draw_move(self);
   if (move == ATTACH)
     plan_attach(self);
   else if (move == PREPEND)
@@ -111,7 +135,9 @@ static void plan_move(generator *self) {
   else if (move == TRANSFER)
     plan_transfer(self);
   else if (move == UNROOT)
-    plan_unroot(self, pick_op(&self->picker, GH_OP_COPY).target);
+    plan_unroot(self, pick_object(&self->picker));
+  else if (move == INTERRUPT)
+    plan_interruption(self);
   else
     plan(self, pick_op(&self->picker, (gh_opcode)move));
 }
@@ -127,10 +153,11 @@ static void plan_ending(generator *self) {
 /* Whole collections undo what the other moves build up, so they are rarer. */
 static uint32_t draw_weight(generator *self, uint32_t move) {
   dice *luck = &self->picker.dice;
-  bool offered =
-      move >= GH_OPCODE_COUNT || collector_offers(self->picker.header->collector, (gh_opcode)move);
-  bool whole = move == GH_OP_COLLECT || move == GH_OP_FINISH || move == GH_OP_ACT;
-  uint32_t weight = offered && one_in(luck, 2) ? (whole ? 1U : 4U) << roll_below(luck, 3) : 0;
+  gh_opcode needed = move == INTERRUPT ? GH_OP_STEP : GH_OP_NEW;
+  if (!collector_offers(self->picker.header->collector, move < ATTACH ? (gh_opcode)move : needed))
+    return 0;
+  bool whole = collects(move) && move != INTERRUPT;
+  uint32_t weight = one_in(luck, 2) ? (whole ? 1U : 4U) << roll_below(luck, 3) : 0;
   return GH_MAX(weight, move == GH_OP_NEW);
 }
 
@@ -172,6 +199,8 @@ static bool plan_next(generator *self, int misses) {
     return false;
   if (self->ops_left == 0 || misses > MISSES_ALLOWED)
     plan_ending(self);
+  else if (self->interruption > 0 && --self->interruption == 0)
+    plan(self, (gh_op){.code = GH_OP_FINISH});
   else if (misses > 0 && one_in(&self->picker.dice, 4))
     plan(self, pick_op(&self->picker, GH_OP_NEW));
   else
@@ -180,7 +209,8 @@ static bool plan_next(generator *self, int misses) {
 }
 
 bool generate_op(generator *self, const gh_checker *checker, gh_op *op) {
-  self->picker.graph = &gh_checker_state(checker)->graph;
+  self->state = gh_checker_state(checker);
+  self->picker.graph = &self->state->graph;
   for (int misses = 0; self->planned_done < self->planned_count || plan_next(self, misses);
        misses++) {
     *op = self->planned[self->planned_done++];

@@ -39,7 +39,7 @@ void form_habits(picker *self) {
   own->most_steps = UINT32_C(1) << roll_below(luck, 5);
 }
 
-gh_slot pick_register(picker *self) {
+static gh_slot pick_register(picker *self) {
   return self->habits.first_register + roll_below(&self->dice, self->habits.register_count);
 }
 
@@ -73,10 +73,17 @@ static gh_node node_in(const picker *self, gh_slot slot) {
   return self->graph->roots.items[slot].node;
 }
 
-static gh_slot pick_object(picker *self) {
+gh_slot pick_object(picker *self) {
   gh_slot slot = pick_slot(self);
   for (int i = 0; i < TRIES && node_in(self, slot) == GH_NO_ABS; i++)
     slot = pick_slot(self);
+  return slot;
+}
+
+gh_slot pick_vacant_register(picker *self) {
+  gh_slot slot = pick_register(self);
+  for (int i = 0; i < TRIES && node_in(self, slot) != GH_NO_ABS; i++)
+    slot = pick_register(self);
   return slot;
 }
 

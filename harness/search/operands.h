@@ -29,7 +29,9 @@ typedef struct picker {
 
 void form_habits(picker *self);
 
-gh_slot pick_register(picker *self);
+/* These two try a few times, and then settle for any. */
+gh_slot pick_object(picker *self);
+gh_slot pick_vacant_register(picker *self);
 /* The result need not be valid, or apply. */
 gh_op pick_op(picker *self, gh_opcode code);
 /* A pointer field, edge or entry of the object in `holder`, if it has any. */

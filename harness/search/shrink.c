@@ -204,13 +204,16 @@ static void lower_code(shrinker *self, size_t index) {
     attempt_op(self, index, (gh_op){GH_OP_DATA, .place = op.place, .number = 1});
 }
 
+static void rename_in(gh_op *op, gh_slot a, gh_slot b, bool swap) {
+  op_slots slots = slots_of(op);
+  GH_EACH (slot, slots)
+    if (**slot == a || (swap && **slot == b))
+      **slot = **slot == a ? b : a;
+}
+
 static void rename_from(shrinker *self, size_t start, gh_slot a, gh_slot b, bool swap) {
-  for (size_t i = start; i < self->candidate.ops.count; i++) {
-    op_slots slots = slots_of(&self->candidate.ops.items[i]);
-    GH_EACH (slot, slots)
-      if (**slot == a || (swap && **slot == b))
-        **slot = **slot == a ? b : a;
-  }
+  for (size_t i = start; i < self->candidate.ops.count; i++)
+    rename_in(&self->candidate.ops.items[i], a, b, swap);
 }
 
 static gh_slot near_registers(const shrinker *self) {
@@ -245,14 +248,33 @@ static void lower_slots(shrinker *self, size_t index) {
     operand++;
 }
 
+/* `other` stands in for `target` until it is next written. From then on the two change places. */
+static void stand_in(shrinker *self, size_t start, gh_slot target, gh_slot other) {
+  for (size_t i = start; i < self->candidate.ops.count; i++) {
+    gh_op *op = &self->candidate.ops.items[i];
+    gh_slot written = has_operand(op->code, TARGET) ? op->target : UINT32_MAX;
+    rename_in(op, target, other, false);
+    if (written == target || written == other)
+      op->target = target;
+    if (written == other)
+      rename_from(self, i + 1, target, other, true);
+    if (written == target || written == other)
+      return;
+  }
+}
+
 /* Removes an operation, and lets what follows use another root in place of its target. */
 static void bypass(shrinker *self, size_t index) {
   gh_op op = op_at(self, index);
   gh_slot others = GH_MIN(registers_used(self->best), near_registers(self));
-  for (gh_slot other = 0; has_operand(op.code, TARGET) && other <= others; other++) {
+  for (gh_slot i = 0; has_operand(op.code, TARGET) && i < 2 * (others + 1); i++) {
+    gh_slot other = i / 2 < others ? i / 2 : op.source;
     edit(self);
     cut(self, index, 1);
-    rename_from(self, index, op.target, other < others ? other : op.source, false);
+    if (i % 2 == 0)
+      rename_from(self, index, op.target, other, false);
+    else
+      stand_in(self, index, op.target, other);
     if (attempt(self))
       return;
   }

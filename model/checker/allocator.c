@@ -55,29 +55,49 @@ static gh_block *carve(gh_allocator *allocator, size_t room) {
   return add_block(allocator, (gh_block){.start = start});
 }
 
-static const unsigned char *first_written(const unsigned char *start, size_t size) {
-  const uint64_t poison = UINT64_C(0x0101010101010101) * POISON;
-  size_t offset = 0;
-  while (offset + sizeof poison <= size && memcmp(start + offset, &poison, sizeof poison) == 0)
-    offset += sizeof poison;
-  while (offset < size && start[offset] == POISON)
-    offset++;
-  return offset < size ? start + offset : NULL;
+/* Every operation audits every block, so this goes a guard at a time and never branches on what it
+ * reads. `size` is at least a guard. */
+typedef uint64_t guard_bits __attribute__((vector_size(GUARD)));
+
+static guard_bits damage_at(const unsigned char *start) {
+  guard_bits bits;
+  memcpy(&bits, start, sizeof bits);
+  return bits ^ UINT64_C(0x0101010101010101) * POISON;
 }
 
-static const unsigned char *stray_write_in(const gh_block *block) {
-  if (block->state == GH_BLOCK_SPACE)
-    return first_written(block->start - SPACE_GUARD, SPACE_GUARD);
-  if (block->state == GH_BLOCK_FREED)
-    return first_written(block->start - GUARD, GUARD + block->size + GUARD);
-  const unsigned char *before = first_written(block->start - GUARD, GUARD);
-  return before ? before : first_written(block->start + block->size, GUARD);
+static guard_bits damage_within(const unsigned char *start, size_t size) {
+  guard_bits bits = damage_at(start + size - GUARD);
+  for (size_t offset = 0; offset + GUARD < size; offset += GUARD)
+    bits |= damage_at(start + offset);
+  return bits;
+}
+
+static inline bool is_damaged(const gh_block *block) {
+  guard_bits bits;
+  if (block->state == GH_BLOCK_IN_USE)
+    bits = damage_at(block->start - GUARD) | damage_at(block->start + block->size);
+  else if (block->state == GH_BLOCK_FREED)
+    bits = damage_within(block->start - GUARD, GUARD + block->size + GUARD);
+  else
+    bits = damage_within(block->start - SPACE_GUARD, SPACE_GUARD);
+  return (bits[0] | bits[1]) != 0;
+}
+
+static const unsigned char *first_written(const gh_block *damaged) {
+  const unsigned char *byte =
+      damaged->start - (damaged->state == GH_BLOCK_SPACE ? SPACE_GUARD : GUARD);
+  while (*byte == POISON) {
+    byte++;
+    if (byte == damaged->start && damaged->state == GH_BLOCK_IN_USE)
+      byte += damaged->size;
+  }
+  return byte;
 }
 
 /* A damaged block is passed over, so that the evidence is still there to be found. */
 static gh_block *reuse(gh_allocator *allocator, uint32_t *list) {
   gh_block *block = *list ? &allocator->blocks.items[*list - 1] : NULL;
-  if (!block || stray_write_in(block))
+  if (!block || is_damaged(block))
     return NULL;
   *list = block->next;
   return block;
@@ -153,10 +173,9 @@ const gh_block *gh_block_around(const gh_allocator *allocator, uintptr_t address
 
 const unsigned char *gh_find_stray_write(const gh_allocator *allocator, const gh_block **block) {
   GH_EACH (candidate, allocator->blocks) {
-    const unsigned char *written = stray_write_in(candidate);
-    if (written) {
+    if (is_damaged(candidate)) {
       *block = candidate;
-      return written;
+      return first_written(candidate);
     }
   }
   return NULL;

@@ -7,8 +7,9 @@
 
 #define GH_PLUGIN_SYMBOL "gh_plugin"
 #define GH_MAX_NAME 64
-#define GH_MAX_DECLARED 32 /* kinds, edges, root sets, frames, operations, settings, checkpoints   \
-                            */
+#define GH_MAX_DECLARED                                                                            \
+  32 /* kinds, edges, root sets, frames, operations, settings, checkpoints                         \
+      */
 #define GH_MAX_FAULTS 256
 #define GH_MAX_FIELDS (UINT32_C(1) << 24)
 #define GH_MAX_SET_SLOTS (UINT32_C(1) << 20)
