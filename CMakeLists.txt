@@ -43,14 +43,13 @@ endif()
 function(ghostheap_add_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
   add_executable(${name} ${arg_SOURCES})
-  target_link_libraries(${name} PRIVATE PkgConfig::CRITERION ${arg_LIBRARIES})
-  target_compile_definitions(${name} PRIVATE
-    SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
+  target_link_libraries(${name} PRIVATE ghostheap_testing ${arg_LIBRARIES})
   add_test(NAME ${name} COMMAND ${name})
   # Without these, Criterion reports success after a leak or undefined behaviour.
   set_property(TEST ${name} PROPERTY ENVIRONMENT
     ASAN_OPTIONS=abort_on_error=1:handle_segv=0
     UBSAN_OPTIONS=halt_on_error=1:abort_on_error=1:handle_segv=0)
+  set_property(TEST ${name} PROPERTY FAIL_REGULAR_EXPRESSION "Tested: 0 ")
 endfunction()
 
 add_subdirectory(model)

@@ -16,3 +16,7 @@ target_link_libraries(ghostheap PRIVATE ghostheap_harness)
 set_target_properties(ghostheap PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Plugins must find the program's fixed clock before the C library's.
 target_link_options(ghostheap PRIVATE LINKER:--export-dynamic-symbol=time)
+
+if(GHOSTHEAP_TESTS AND CRITERION_FOUND)
+  add_subdirectory(tests)
+endif()

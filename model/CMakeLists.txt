@@ -18,3 +18,7 @@ add_library(ghostheap_model STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/prelud
 add_library(ghostheap::model ALIAS ghostheap_model)
 set_target_properties(ghostheap_model PROPERTIES OUTPUT_NAME ghostheap)
 target_link_libraries(ghostheap_model PUBLIC ghostheap::plugin)
+
+if(GHOSTHEAP_TESTS AND CRITERION_FOUND)
+  add_subdirectory(tests)
+endif()
