@@ -8,7 +8,8 @@
 
 #define BIT(name) (UINT32_C(1) << OPTION_##name)
 #define RUNNING (BIT(FAULT) | BIT(SPEC) | BIT(SET) | BIT(CHECKING) | BIT(JSON))
-#define SEARCHING (BIT(SEED) | BIT(OPS) | BIT(TIME) | BIT(JOBS) | BIT(KEEP_GOING) | BIT(KNOWN))
+#define SEARCHING                                                                                  \
+  (BIT(WORKLOAD) | BIT(SEED) | BIT(OPS) | BIT(TIME) | BIT(JOBS) | BIT(KEEP_GOING) | BIT(KNOWN))
 
 typedef struct command {
   const char *name; /* one word or two */

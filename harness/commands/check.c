@@ -101,6 +101,17 @@ static bool read_budget(check *self, gh_error *error) {
   return read;
 }
 
+static bool read_workload(check *self, gh_error *error) {
+  uint64_t choice = WORKLOAD_MIXED;
+  if (!choice_option(self->given, OPTION_WORKLOAD, workload_names, &choice, error))
+    return false;
+  self->plan.workload = (workload)choice;
+  return choice <= WORKLOAD_RANDOM || can_run_programs(&self->plan.header) ||
+         gh_fail(error,
+                 "the workload '%s' needs %d roots and a kind with two strong pointer fields",
+                 workload_names[choice], PROGRAM_ROOTS);
+}
+
 static bool prepare(check *self, gh_error *error) {
   const plugin *loaded = load_plugin(self->given->operands.items[0], error);
   if (!loaded || !read_budget(self, error))
@@ -110,7 +121,7 @@ static bool prepare(check *self, gh_error *error) {
     return false;
   self->plan.header = empty.header;
   catch_interruptions();
-  return learn_known(self, error);
+  return read_workload(self, error) && learn_known(self, error);
 }
 
 static void doubt_an_empty_pass(check *self) {

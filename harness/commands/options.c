@@ -18,6 +18,8 @@ static const struct {
     [OPTION_SPEC] = {"spec", "FILE", "check against this spec, not the collector's own"},
     [OPTION_SET] = {"set", "NAME=VALUE", "fix a setting; may be repeated"},
     [OPTION_CHECKING] = {"checking", "HOW", "incremental, full or off"},
+    [OPTION_WORKLOAD] = {"workload", "NAME",
+                         "mixed (the default), random, large, trees, splay, queue or chain"},
     [OPTION_SEED] = {"seed", "N", "repeat a search (default: a random one)"},
     [OPTION_OPS] = {"ops", "N", "stop after this many operations"},
     [OPTION_TIME] = {"time", "SECONDS", "stop after this long (default: 3, unless --ops is given)"},
@@ -104,6 +106,15 @@ bool integer_option(const options *self, option which, uint64_t min, uint64_t ma
   return !text || (parse_number(text, result) && *result >= min && *result <= max) ||
          gh_fail(error, "--%s must be a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'",
                  forms[which].name, min, max, text);
+}
+
+bool choice_option(const options *self, option which, const char *const *choices, uint64_t *result,
+                   gh_error *error) {
+  const char *text = value_of(self, which);
+  gh_setting setting = {forms[which].name, .max = gh_count_strings(choices) - 1,
+                        .choices = choices};
+  gh_fail(error, "--");
+  return !text || parse_setting(&setting, text, result, error);
 }
 
 bool seconds_option(const options *self, option which, double *result, gh_error *error) {

@@ -40,14 +40,9 @@ static bool apply_overrides(const options *given, trace *run, gh_error *error) {
 
 static bool read_checking(const options *given, bool *unchecked, gh_error *error) {
   enum { OFF = 2 };
-  const gh_setting checking = {.name = "--checking",
-                               .max = OFF,
-                               .choices =
-                                   (const char *const[]){"incremental", "full", "off", NULL}};
-  const char *text = value_of(given, OPTION_CHECKING);
+  static const char *const ways[] = {"incremental", "full", [OFF] = "off", NULL};
   uint64_t choice = 0;
-  gh_fail(error, "%s", "");
-  if (text && !parse_setting(&checking, text, &choice, error))
+  if (!choice_option(given, OPTION_CHECKING, ways, &choice, error))
     return false;
   *unchecked = choice == OFF;
   return true;

@@ -21,6 +21,7 @@ const char *const counter_names[GH_COUNTER_COUNT] = {
     [GH_COUNT_MOVED] = "moved",
     [GH_COUNT_CLEARED] = "weak_cleared",
     [GH_COUNT_CHECKPOINTS] = "checkpoints",
+    [GH_COUNT_PASSED_OVER] = "passed_over",
 };
 
 static void put_character(FILE *out, char character) {

@@ -1,6 +1,5 @@
 #include "runner.h"
 
-#include "../search/generator.h"
 #include "../system/linux.h"
 
 #include <setjmp.h>
@@ -12,7 +11,7 @@ struct runner {
   job *job;
   gh_checker *checker;
   uint32_t register_count;
-  generator *generator;
+
   jmp_buf stopped;
 };
 
@@ -20,7 +19,7 @@ runner *runner_create(const subject *checked, job *work) {
   runner *self = gh_allocate(1, sizeof *self);
   self->subject = checked;
   self->job = work;
-  self->generator = generator_create();
+
   return self;
 }
 
@@ -31,7 +30,7 @@ static void discard_checker(runner *self) {
 
 void runner_free(runner *self) {
   discard_checker(self);
-  generator_free(self->generator);
+
   free(self);
 }
 
@@ -53,51 +52,77 @@ static void prepare_checker(runner *self) {
                                     &self->job->log);
 }
 
-static bool has_quota_left(const job *work) {
-  return work->log.tally.counts[GH_COUNT_OPERATIONS] < work->batch.quota;
+static void open_heap(void *context) {
+  runner *self = context;
+  const job *work = self->job;
+  gh_checker_start(self->checker, work->header.settings + RUN_SETTING_COUNT, work->header.fault,
+                   work->explain);
 }
 
-static bool next_op(runner *self, gh_op *op) {
-  job *work = self->job;
-  if (work->batch.quota > 0)
-    return has_quota_left(work) && generate_op(self->generator, self->checker, op);
-  while (work->taken < work->op_count) {
-    *op = work->ops[work->taken++];
-    if (gh_checker_applies(self->checker, op))
-      return true;
-  }
-  return false;
+static void perform_latest(void *context) {
+  runner *self = context;
+  gh_checker_perform(self->checker, &self->job->ops[self->job->performed - 1]);
+}
+
+static void close_heap(void *context) {
+  gh_checker_finish(((runner *)context)->checker);
+}
+
+static void begin_trace(runner *self) {
+  self->job->traces++;
+  self->job->performed = 0;
+  call_on_fixed_stack(open_heap, self);
 }
 
 /* When a failure is to be explained, only the output of the failing operation is of interest. */
-static void run_trace(void *context) {
-  runner *self = context;
+static void perform(runner *self, gh_op op) {
   job *work = self->job;
-  work->traces++;
-  work->performed = 0;
-  gh_checker_start(self->checker, work->header.settings + RUN_SETTING_COUNT, work->header.fault,
-                   work->explain);
-  for (gh_op op; !work->stop && next_op(self, &op);) {
-    work->ops[work->performed++] = op;
-    if (work->explain)
-      lseek(STDERR_FILENO, 0, SEEK_SET);
-    gh_checker_perform(self->checker, &op);
+  work->ops[work->performed++] = op;
+  if (work->explain)
+    lseek(STDERR_FILENO, 0, SEEK_SET);
+  call_on_fixed_stack(perform_latest, self);
+}
+
+static void run_given_trace(runner *self) {
+  job *work = self->job;
+  begin_trace(self);
+  for (size_t i = 0; i < work->op_count && !work->stop; i++)
+    if (gh_checker_applies(self->checker, &work->ops[i]))
+      perform(self, work->ops[i]);
+  call_on_fixed_stack(close_heap, self);
+}
+
+static bool wants_more(const job *work) {
+  return work->log.tally.counts[GH_COUNT_OPERATIONS] < work->batch.quota && !work->stop;
+}
+
+static bool perform_generated(void *context, gh_op op) {
+  runner *self = context;
+  perform(self, op);
+  return wants_more(self->job);
+}
+
+static void run_batch(runner *self) {
+  job *work = self->job;
+  const batch *stretch = &work->batch;
+  while (wants_more(work)) {
+    dice luck = seeded(
+        (uint64_t[]){stretch->seed, stretch->number, stretch->first_trace + work->traces}, 3);
+    draw_settings(&luck, &work->header);
+    begin_trace(self);
+    generate_trace(luck, stretch->workload, &work->header, self->checker, perform_generated, self);
+    call_on_fixed_stack(close_heap, self);
   }
-  gh_checker_finish(self->checker);
 }
 
 /* A heap whose memory is all lent can be left in any state. Any other has spoilt the process. */
 bool run_job(runner *self) {
-  job *work = self->job;
   prepare_checker(self);
   if (setjmp(self->stopped))
-    return !work->header.collector->close;
-  do {
-    if (work->batch.quota > 0)
-      begin_generating(self->generator, &work->header,
-                       (uint64_t[]){work->batch.seed, work->batch.number,
-                                    work->batch.first_trace + work->traces});
-    call_on_fixed_stack(run_trace, self);
-  } while (has_quota_left(work) && !work->stop);
+    return !self->job->header.collector->close;
+  if (self->job->batch.quota > 0)
+    run_batch(self);
+  else
+    run_given_trace(self);
   return true;
 }

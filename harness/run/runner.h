@@ -2,7 +2,7 @@
 #ifndef HARNESS_RUNNER_H
 #define HARNESS_RUNNER_H
 
-#include "../trace/trace.h"
+#include "../search/generator.h"
 #include "subject.h"
 
 /* A numbered stretch of a search. Its traces depend on the seed and on their numbers alone. */
@@ -11,6 +11,7 @@ typedef struct batch {
   uint64_t number;
   uint64_t first_trace;
   uint64_t quota; /* of operations */
+  workload workload;
 } batch;
 
 /* What is to be run, and what came of it. A supervisor can read it while it runs, or after a
@@ -24,7 +25,7 @@ typedef struct job {
 
   gh_log log;
   uint64_t traces;
-  size_t taken;     /* how many of the given operations have been looked at */
+
   size_t performed; /* `ops` now starts with this many that applied */
   gh_op ops[];
 } job;

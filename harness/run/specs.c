@@ -79,10 +79,8 @@ static char *find_cache(gh_error *error) {
 
 /* The shell splits CC into words, as make does. The paths reach it as arguments, never as code. */
 static bool run_compiler(char *source, char *object, gh_error *error) {
-  char *arguments[] = {
-      "sh", "-c",   "exec ${CC:-cc} " GHOSTHEAP_SPEC_FLAGS " -x c -o \"$1\" \"$2\" >&2",
-      "sh", object, source,
-      NULL};
+  char command[] = "exec ${CC:-cc} " GHOSTHEAP_SPEC_FLAGS " -x c -o \"$1\" \"$2\" >&2";
+  char *arguments[] = {"sh", "-c", command, "sh", object, source, NULL};
   pid_t child;
   int status = 0;
   int problem = posix_spawn(&child, "/bin/sh", NULL, NULL, arguments, environ);

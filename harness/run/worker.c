@@ -16,6 +16,7 @@ enum { TICK_MILLISECONDS = 5, OUTPUT_KEPT = 1 << 20, OUTPUT_SHOWN = 3000, SIGNAL
 
 /* Shared with the child. The job follows it. */
 typedef struct last_words {
+  volatile bool leaving; /* its job is done, and it is on its way out */
   bool faulted;
   uintptr_t fault_address;
 } last_words;
@@ -67,12 +68,17 @@ static void note_exhaustion(void *context) {
   log->status = GH_BROKEN;
 }
 
+/* After a batch it exits as any program does, so that coverage counters are written. */
 static _Noreturn void serve(const worker *self, int channel) {
   watch_for_faults(self->words);
   report_exhaustion_to(note_exhaustion, &self->job->log);
   runner *own = runner_create(self->subject, self->job);
-  char byte;
-  while (read(channel, &byte, 1) == 1 && run_job(own) && write(channel, &byte, 1) == 1) {
+  for (char byte; read(channel, &byte, 1) == 1 && run_job(own);) {
+    self->words->leaving = self->job->batch.quota > 0 && self->job->log.status == GH_HELD;
+    if (self->words->leaving)
+      exit(EXIT_SUCCESS);
+    if (write(channel, &byte, 1) != 1)
+      break;
   }
   _exit(EXIT_SUCCESS);
 }
@@ -127,11 +133,11 @@ static void start(worker *self, const trace_header *header, uint64_t patience) {
   work->header = *header;
   work->explain = self->output >= 0;
   work->stop = false;
-  work->traces = work->taken = work->performed = 0;
+  work->traces = work->performed = 0;
   work->log.status = GH_HELD;
   work->log.evaluating = false;
   work->log.tally = (gh_tally){0};
-  self->words->faulted = false;
+  *self->words = (last_words){0};
   if (!self->child)
     spawn(self);
   self->busy = true;
@@ -162,6 +168,8 @@ bool worker_is_busy(const worker *self) {
 }
 
 static void record_mishap(worker *self, gh_mishap mishap, const char *what) {
+  if (self->job->log.status != GH_HELD || self->words->leaving)
+    return;
   char *said = self->output >= 0 ? read_scratch_file(self->output, OUTPUT_SHOWN) : NULL;
   bool spoke = said && *said;
   char *witness = gh_format("%s%s%s", what, spoke ? ", having printed:\n" : "", spoke ? said : "");
@@ -187,9 +195,7 @@ static void hear_from(worker *self) {
   self->busy = false;
   if (read(self->channel, &byte, 1) == 1)
     return;
-  int status = end_child(self);
-  if (self->job->log.status == GH_HELD)
-    record_crash(self, status);
+  record_crash(self, end_child(self));
 }
 
 /* Time in which this process was not running is not held against the child. Nor is time in the
@@ -210,7 +216,7 @@ static void look_in_on(worker *self) {
   char what[80];
   snprintf(what, sizeof what, "the collector had not returned after %" PRIu64 " ms",
            self->patience);
-  if (stuck && work->log.status == GH_HELD)
+  if (stuck)
     record_mishap(self, GH_HANG, what);
 }
 

@@ -105,9 +105,16 @@ static void add_root_sets(signature *to, const trace_header *header, gh_op op) {
   }
 }
 
+/* An operation that stands for a series of others counts as those. */
+static uint32_t codes_of(const gh_op *op) {
+  if (op->code == GH_OP_CHAIN || op->code == GH_OP_TREE)
+    return 1U << GH_OP_NEW | (uint32_t)(op->number > 1) << GH_OP_STORE;
+  return 1U << (op->code == GH_OP_FINISH ? GH_OP_STEP : op->code);
+}
+
 static void add_op(signature *to, const gh_op *op) {
-  to->codes |= UINT32_C(1) << (op->code == GH_OP_FINISH ? GH_OP_STEP : op->code);
-  if (has_operand(op->code, PLACE))
+  to->codes |= codes_of(op);
+  if (has_operand(op->code, PLACE) && op->place.access != GH_FIELD)
     to->accesses |= UINT32_C(1) << op->place.access;
   if (op->place.access == GH_EDGE)
     to->edges |= UINT32_C(1) << op->place.index;

@@ -1,171 +1,35 @@
-/* A trace is a series of moves. A move is one operation, or a few that mutators often do together
- * and that chance alone would seldom line up. Each trace draws its own weights for the moves, with
- * about half of them left out, and ends with a collection that brings any damage to light. */
-#include "generator.h"
+#include "mutator.h"
 
 #include "../trace/syntax.h"
-#include "operands.h"
 
-#include <stdlib.h>
+enum { ENDING_OPS = 2, LONGEST_BODY = MAX_GENERATED_OPS - ENDING_OPS };
+enum { LARGEST_PROGRAM = 128, SMALLEST_STRUCTURE = 64, LARGEST_STRUCTURE = 1 << 13 };
 
-enum { ATTACH = GH_OPCODE_COUNT, PREPEND, TRANSFER, UNROOT, INTERRUPT, MOVE_COUNT };
-enum { LONGEST_MOVE = 4, LONGEST_INTERRUPTION = 3, PHASE_STEPS = 8, MISSES_ALLOWED = 64 };
+/* A trace of these costs hundreds of short ones, so they get a like share of the time. */
+enum { PROGRAM_RARITY = 256, STRUCTURE_RARITY = 4096 };
 
-struct generator {
-  picker picker;
-  const gh_state *state;
-  uint32_t thresholds[MOVE_COUNT]; /* running sums of the weights */
-  uint32_t ops_left;
-  uint32_t interruption; /* the moves left in one, counting the `finish` that ends it */
-  bool ending;
-  gh_op planned[LONGEST_MOVE];
-  size_t planned_count;
-  size_t planned_done;
-};
+const char *const workload_names[] = {"mixed", "random", "large", "trees",
+                                      "splay", "queue",  "chain", NULL};
 
-generator *generator_create(void) {
-  return gh_allocate(1, sizeof(generator));
+bool attempt(mutator *self, gh_op op) {
+  if (self->ops_left == 0 || !is_valid_op(self->picker.header->collector, &op, NULL) ||
+      !gh_checker_applies(self->checker, &op))
+    return false;
+  self->stopped = !self->sink(self->context, op);
+  self->ops_left = self->stopped ? 0 : self->ops_left - 1;
+  return true;
 }
 
-void generator_free(generator *self) {
-  free(self);
+bool copy_root(mutator *self, gh_slot target, gh_slot source) {
+  return attempt(self, (gh_op){GH_OP_COPY, .target = target, .source = source});
 }
 
-static void plan(generator *self, gh_op op) {
-  self->planned[self->planned_count++] = op;
+bool unroot(mutator *self, gh_slot slot) {
+  return copy_root(self, slot, nil_slot_of(self->picker.header));
 }
 
-static void plan_unroot(generator *self, gh_slot slot) {
-  plan(self, (gh_op){GH_OP_COPY, .target = slot, .source = nil_slot_of(self->picker.header)});
-}
-
-static gh_op pick_store(generator *self) {
-  picker *own = &self->picker;
-  if (!collector_offers(own->header->collector, GH_OP_VIA) || one_in(&own->dice, 2))
-    return pick_op(own, GH_OP_STORE);
-  gh_op store = pick_op(own, GH_OP_VIA);
-  const gh_operation *way = &own->header->collector->operations.items[store.choice];
-  bool suits = way->store && way->accesses >> store.place.access & 1;
-  return suits ? store : (gh_op){GH_OP_STORE, .place = store.place};
-}
-
-/* Plans a store from a register that the place does not depend on, if one turns up. */
-static gh_op pick_store_from_spare(generator *self) {
-  gh_op store = pick_store(self);
-  for (int i = 0; i < LONGEST_MOVE; i++) {
-    store.source = pick_vacant_register(&self->picker);
-    bool is_key = store.place.access == GH_KEY && store.source == store.place.index;
-    if (store.source != store.place.slot && !is_key)
-      break;
-  }
-  return store;
-}
-
-/* A new object that only a field refers to, as a value or sometimes as a key. */
-static void plan_attach(generator *self) {
-  gh_op store = pick_store_from_spare(self);
-  gh_op birth = pick_op(&self->picker, GH_OP_NEW);
-  birth.target = store.source;
-  if (store.place.access == GH_KEY && one_in(&self->picker.dice, 2)) {
-    store.source = store.place.index;
-    store.place.index = birth.target;
-  }
-  plan(self, birth);
-  plan(self, store);
-  plan_unroot(self, birth.target);
-}
-
-/* A new head for a chain, of the same make as the old one. */
-static void plan_prepend(generator *self) {
-  gh_op store = pick_store_from_spare(self);
-  gh_slot head = store.place.slot;
-  const gh_graph *graph = self->picker.graph;
-  const gh_node_record *record = &graph->nodes.items[graph->roots.items[head].node];
-  gh_op birth = {GH_OP_NEW, store.source, .choice = record->kind, .number = record->length};
-  store.place.slot = birth.target;
-  store.source = head;
-  plan(self, birth);
-  plan(self, store);
-  plan(self, (gh_op){GH_OP_COPY, .target = head, .source = birth.target});
-  plan_unroot(self, birth.target);
-}
-
-/* A pointer goes from one field to another, and is left nowhere else. */
-static void plan_transfer(generator *self) {
-  gh_op store = pick_store_from_spare(self);
-  gh_op erase = pick_store(self);
-  erase.source = nil_slot_of(self->picker.header);
-  plan(self, (gh_op){GH_OP_LOAD, .target = store.source, .place = erase.place});
-  plan(self, erase);
-  plan(self, store);
-  plan_unroot(self, store.source);
-}
-
-/* Part of a cycle, a few moves of the mutator, and the rest of the cycle: what barriers are for.
- * The steps are spread over a cycle's likely length: one for each object, and a few for its phases.
- */
-static void plan_interruption(generator *self) {
-  uint32_t cycle = (uint32_t)self->state->to_abs.count + PHASE_STEPS;
-  plan(self, (gh_op){GH_OP_STEP, .number = 1 + roll_below(&self->picker.dice, cycle)});
-  self->interruption = 2 + roll_below(&self->picker.dice, LONGEST_INTERRUPTION);
-}
-
-static bool collects(uint32_t move) {
-  return move == GH_OP_COLLECT || move == GH_OP_FINISH || move == GH_OP_ACT || move == INTERRUPT;
-}
-
-/* Every trace has NEW, so this ends. */
-static uint32_t draw_move(generator *self) {
-  for (;;) {
-    uint32_t draw = roll_below(&self->picker.dice, self->thresholds[MOVE_COUNT - 1]);
-    uint32_t move = 0;
-    while (draw >= self->thresholds[move])
-      move++;
-    if (self->interruption == 0 || !(collects(move) || move == GH_OP_STEP))
-      return move;
-  }
-}
-
-static void plan_move(generator *self) {
-  uint32_t move = draw_move(self);
-  if (move == ATTACH)
-    plan_attach(self);
-  else if (move == PREPEND)
-    plan_prepend(self);
-  else if (move == TRANSFER)
-    plan_transfer(self);
-  else if (move == UNROOT)
-    plan_unroot(self, pick_object(&self->picker));
-  else if (move == INTERRUPT)
-    plan_interruption(self);
-  else
-    plan(self, pick_op(&self->picker, (gh_opcode)move));
-}
-
-static void plan_ending(generator *self) {
-  if (collector_offers(self->picker.header->collector, GH_OP_FINISH) &&
-      one_in(&self->picker.dice, 2))
-    plan(self, (gh_op){.code = GH_OP_FINISH});
-  plan(self, (gh_op){.code = GH_OP_COLLECT});
-  self->ending = true;
-}
-
-/* Whole collections undo what the other moves build up, so they are rarer. */
-static uint32_t draw_weight(generator *self, uint32_t move) {
-  dice *luck = &self->picker.dice;
-  gh_opcode needed = move == INTERRUPT ? GH_OP_STEP : GH_OP_NEW;
-  if (!collector_offers(self->picker.header->collector, move < ATTACH ? (gh_opcode)move : needed))
-    return 0;
-  bool whole = collects(move) && move != INTERRUPT;
-  uint32_t weight = one_in(luck, 2) ? (whole ? 1U : 4U) << roll_below(luck, 3) : 0;
-  return GH_MAX(weight, move == GH_OP_NEW);
-}
-
-static uint32_t draw_length(dice *luck) {
-  uint32_t scale = 32;
-  while (scale < MAX_GENERATED_OPS && one_in(luck, 3))
-    scale *= 2;
-  return scale / 4 + roll_below(luck, scale / 4 * 3 - 2 * LONGEST_MOVE);
+bool can_run_programs(const trace_header *header) {
+  return nil_slot_of(header) >= PROGRAM_ROOTS && linkable_kinds(header->collector) != 0;
 }
 
 static uint64_t draw_setting(dice *luck, const gh_setting *setting) {
@@ -175,50 +39,62 @@ static uint64_t draw_setting(dice *luck, const gh_setting *setting) {
                          : roll_magnitude(luck, setting->min, setting->search_max);
 }
 
-void begin_generating(generator *self, trace_header *header, const uint64_t identity[3]) {
-  dice *luck = &self->picker.dice;
-  *self = (generator){.picker.header = header};
-  for (int i = 0; i < 3; i++)
-    luck->state = roll(luck) ^ identity[i];
+void draw_settings(dice *luck, trace_header *header) {
   for (size_t i = 0; i < setting_count(header->collector); i++) {
     gh_setting setting = setting_at(header->collector, i);
     if (is_free_setting(header, i))
       header->settings[i] = draw_setting(luck, &setting);
   }
-  form_habits(&self->picker);
-  uint32_t sum = 0;
-  for (uint32_t move = 0; move < MOVE_COUNT; move++)
-    self->thresholds[move] = sum += draw_weight(self, move);
-  self->ops_left = draw_length(luck);
 }
 
-/* After a miss, a new object gives the other moves something to work on. */
-static bool plan_next(generator *self, int misses) {
-  self->planned_count = self->planned_done = 0;
-  if (self->ending)
-    return false;
-  if (self->ops_left == 0 || misses > MISSES_ALLOWED)
-    plan_ending(self);
-  else if (self->interruption > 0 && --self->interruption == 0)
-    plan(self, (gh_op){.code = GH_OP_FINISH});
-  else if (misses > 0 && one_in(&self->picker.dice, 4))
-    plan(self, pick_op(&self->picker, GH_OP_NEW));
-  else
-    plan_move(self);
-  return true;
+static workload draw_workload(dice *luck, const trace_header *header) {
+  workload shape = WORKLOAD_RANDOM;
+  if (one_in(luck, PROGRAM_RARITY))
+    shape = (workload)(WORKLOAD_TREES + roll_below(luck, WORKLOAD_COUNT - WORKLOAD_TREES));
+  if (one_in(luck, STRUCTURE_RARITY))
+    shape = WORKLOAD_LARGE;
+  return shape == WORKLOAD_RANDOM || can_run_programs(header) ? shape : WORKLOAD_RANDOM;
 }
 
-bool generate_op(generator *self, const gh_checker *checker, gh_op *op) {
-  self->state = gh_checker_state(checker);
-  self->picker.graph = &self->state->graph;
-  for (int misses = 0; self->planned_done < self->planned_count || plan_next(self, misses);
-       misses++) {
-    *op = self->planned[self->planned_done++];
-    if (is_valid_op(self->picker.header->collector, op, NULL) && gh_checker_applies(checker, op)) {
-      self->ops_left -= self->ops_left > 0;
-      return true;
-    }
-    self->planned_done = self->planned_count;
+/* Mostly a few dozen operations, and a third as likely for each doubling. */
+static uint32_t draw_length(dice *luck) {
+  uint32_t scale = 32;
+  while (2 * scale < LONGEST_BODY && one_in(luck, 3))
+    scale *= 2;
+  return scale / 4 + roll_below(luck, scale / 4 * 3);
+}
+
+static void build_large_structure(mutator *self) {
+  dice *luck = &self->picker.dice;
+  gh_op op = {one_in(luck, 2) ? GH_OP_CHAIN : GH_OP_TREE, self->picker.habits.first_register};
+  op.choice = roll_bit(luck, linkable_kinds(self->picker.header->collector));
+  op.number = (uint64_t)SMALLEST_STRUCTURE << roll_below(luck, 7);
+  op.number = GH_MIN(op.number + roll_below(luck, (uint32_t)op.number + 2), LARGEST_STRUCTURE);
+  attempt(self, op);
+}
+
+static void make_body(mutator *self, workload shape) {
+  dice *luck = &self->picker.dice;
+  if (shape >= WORKLOAD_TREES) {
+    uint32_t size = (uint32_t)roll_magnitude(luck, 4, LARGEST_PROGRAM);
+    self->ops_left = GH_MIN(24 * size, LONGEST_BODY);
+    run_program_shaped(self, shape, size);
+    return;
   }
-  return false;
+  self->ops_left = shape == WORKLOAD_LARGE ? 2 + roll_below(luck, 12) : draw_length(luck);
+  if (shape == WORKLOAD_LARGE)
+    build_large_structure(self);
+  make_random_moves(self);
+}
+
+/* The collection at the end brings any damage to light. */
+void generate_trace(dice luck, workload shape, const trace_header *header,
+                    const gh_checker *checker, op_sink *sink, void *context) {
+  mutator self = {{luck, header, &gh_checker_state(checker)->graph}, checker, sink, context};
+  form_habits(&self.picker);
+  make_body(&self, shape == WORKLOAD_MIXED ? draw_workload(&self.picker.dice, header) : shape);
+  self.ops_left = self.stopped ? 0 : ENDING_OPS;
+  if (one_in(&self.picker.dice, 2))
+    attempt(&self, (gh_op){.code = GH_OP_FINISH});
+  attempt(&self, (gh_op){.code = GH_OP_COLLECT});
 }

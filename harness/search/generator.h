@@ -1,20 +1,35 @@
-/* Makes up traces. It sees what a collector declares and the ghost graph, and nothing else: not
+/* Makes up traces. It sees what a collector declares and the ghost state, and nothing else: not
  * its name, its fault or its heap. */
 #ifndef HARNESS_GENERATOR_H
 #define HARNESS_GENERATOR_H
 
 #include "../trace/trace.h"
+#include "random.h"
 
-#define MAX_GENERATED_OPS 2048
+enum { MAX_GENERATED_OPS = 4096, PROGRAM_ROOTS = 8 };
 
-typedef struct generator generator;
+typedef enum workload {
+  WORKLOAD_MIXED, /* mostly the next, and now and then each of the others */
+  WORKLOAD_RANDOM,
+  WORKLOAD_LARGE, /* a few random moves on top of a big structure */
+  WORKLOAD_TREES,
+  WORKLOAD_SPLAY,
+  WORKLOAD_QUEUE,
+  WORKLOAD_CHAIN,
+  WORKLOAD_COUNT,
+} workload;
 
-generator *generator_create(void);
-void generator_free(generator *self);
+extern const char *const workload_names[WORKLOAD_COUNT + 1];
 
-/* Starts the trace that these three numbers stand for, and chooses its free settings. */
-void begin_generating(generator *self, trace_header *header, const uint64_t identity[3]);
-/* The next operation, which applies. False when the trace is over. */
-bool generate_op(generator *self, const gh_checker *checker, gh_op *op);
+/* Whether the workloads after WORKLOAD_RANDOM can run. */
+bool can_run_programs(const trace_header *header);
+/* Chooses the settings that are free. */
+void draw_settings(dice *luck, trace_header *header);
+
+/* Performs an operation that applies. Returns whether another is wanted. */
+typedef bool op_sink(void *context, gh_op op);
+/* Feeds one trace to the sink. The checker's heap is fresh. */
+void generate_trace(dice luck, workload shape, const trace_header *header,
+                    const gh_checker *checker, op_sink *sink, void *context);
 
 #endif

@@ -16,6 +16,13 @@ static inline uint64_t roll(dice *self) {
   return bits ^ bits >> 31;
 }
 
+static inline dice seeded(const uint64_t *numbers, int count) {
+  dice self = {0};
+  for (int i = 0; i < count; i++)
+    self.state = roll(&self) ^ numbers[i];
+  return self;
+}
+
 /* `count` is not zero. */
 static inline uint32_t roll_below(dice *self, uint32_t count) {
   return (uint32_t)((roll(self) >> 32) * count >> 32);

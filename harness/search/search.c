@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { BATCH_OPS = 1 << 16, LANES_PER_JOB = 2 };
+enum { BATCH_OPS = 1 << 16, LANES_PER_JOB = 2, PLAIN_BATCHES = 2 };
 
 typedef struct searcher {
   const search_plan *plan;
@@ -40,14 +40,21 @@ static bool has_room(const searcher *self) {
          count_busy(self) < GH_MIN(self->plan->jobs, 1 + 4 * self->settled);
 }
 
+/* Small counterexamples are the likeliest, so a mixed search looks for nothing else at first. */
+static workload workload_of(const search_plan *plan, uint64_t number) {
+  return plan->workload == WORKLOAD_MIXED && number < PLAIN_BATCHES ? WORKLOAD_RANDOM
+                                                                    : plan->workload;
+}
+
 static void start_batches(searcher *self) {
   const search_plan *plan = self->plan;
   while (self->started * BATCH_OPS < plan->ops && has_room(self)) {
     if (self->lanes_open < self->lane_count)
       self->lanes[self->lanes_open++] = worker_create(plan->subject, MAX_GENERATED_OPS, false);
     uint64_t quota = GH_MIN(BATCH_OPS, plan->ops - self->started * BATCH_OPS);
-    worker_start_batch(lane_of(self, self->started), &plan->header,
-                       (batch){self->books->seed, self->started, 0, quota});
+    worker_start_batch(
+        lane_of(self, self->started), &plan->header,
+        (batch){self->books->seed, self->started, 0, quota, workload_of(plan, self->started)});
     self->started++;
   }
 }

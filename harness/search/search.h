@@ -6,6 +6,7 @@
 typedef struct search_plan {
   const subject *subject;
   trace_header header;
+  workload workload;
   uint64_t ops;   /* at most */
   double seconds; /* at most, from when the account was opened */
   uint32_t jobs;

@@ -198,6 +198,14 @@ static void lower_code(shrinker *self, size_t index) {
     attempt_op(self, index, (gh_op){GH_OP_COPY, .target = op.target, .source = nil});
   if (op.code == GH_OP_OFFSET)
     attempt_op(self, index, (gh_op){GH_OP_COPY, .target = op.target, .source = op.source});
+  if (op.code == GH_OP_TREE)
+    attempt_op(self, index,
+               (gh_op){GH_OP_CHAIN, op.target, .choice = op.choice, .number = op.number});
+  gh_links links;
+  if (op.code >= GH_OP_CHAIN &&
+      gh_find_links(&self->best->header.collector->kinds.items[op.choice], &links))
+    attempt_op(self, index,
+               (gh_op){GH_OP_NEW, op.target, .choice = op.choice, .number = links.length});
   if (op.code == GH_OP_VIA)
     attempt_op(self, index, (gh_op){GH_OP_STORE, .source = op.source, .place = op.place});
   if (op.code == GH_OP_ADDRESS)

@@ -17,9 +17,9 @@
 enum { STACK_ALIGNMENT = 1 << 20, FIXED_TIME = 1000000000 };
 
 /* Plugins and their runtimes get this in place of the C library's, so that a trace repeats. */
-__attribute__((visibility("default"))) time_t time(time_t *result) {
-  if (result)
-    *result = FIXED_TIME;
+__attribute__((visibility("default"))) time_t time(time_t *timer) {
+  if (timer)
+    *timer = FIXED_TIME;
   return FIXED_TIME;
 }
 

@@ -82,7 +82,7 @@ static bool match_register(matcher *self, gh_slot *slot) {
 
 static bool match_slot(matcher *self, gh_slot *slot) {
   const gh_collector *collector = self->header->collector;
-  uint32_t set;
+  uint32_t set = 0;
   uint64_t index = 0;
   if (match_register(self, slot))
     return true;

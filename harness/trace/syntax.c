@@ -21,6 +21,8 @@ const op_form op_forms[GH_OPCODE_COUNT] = {
     [GH_OP_OUTSIDE] = {"outside", "T = outside N", NEEDS(outside)},
     [GH_OP_PUSH] = {"push", "push R N", NEEDS(push)},
     [GH_OP_POP] = {"pop", "pop R", NEEDS(pop)},
+    [GH_OP_CHAIN] = {"chain", "T = chain N K", NEEDS(allocate)},
+    [GH_OP_TREE] = {"tree", "T = tree N K", NEEDS(allocate)},
 };
 
 bool has_operand(gh_opcode code, enum operand operand) {
@@ -86,6 +88,15 @@ static bool is_valid_stack_op(const gh_root_set *set, const gh_op *op, gh_error 
   return is_between(op, 0, frames - 1, "the frame", cause);
 }
 
+static bool is_valid_allocation(const gh_kind *kind, const gh_op *op, gh_error *cause) {
+  gh_links links;
+  if (op->code == GH_OP_NEW)
+    return is_between(op, kind->min_length, kind->max_length, "the length", cause);
+  if (!gh_find_links(kind, &links))
+    return REFUSE("the kind '%s' does not have two strong pointer fields", kind->name);
+  return is_between(op, 1, MAX_STRUCTURE, "the number of objects", cause);
+}
+
 bool is_valid_op(const gh_collector *collector, const gh_op *op, gh_error *cause) {
   if (!collector_offers(collector, op->code))
     return REFUSE("%s has no '%s' operation", collector->name, op_forms[op->code].name);
@@ -93,10 +104,8 @@ bool is_valid_op(const gh_collector *collector, const gh_op *op, gh_error *cause
     return is_valid_declared_op(&collector->operations.items[op->choice], op, cause);
   if (has_operand(op->code, ROOT_SET))
     return is_valid_stack_op(&collector->root_sets.items[op->choice], op, cause);
-  if (has_operand(op->code, KIND)) {
-    const gh_kind *kind = &collector->kinds.items[op->choice];
-    return is_between(op, kind->min_length, kind->max_length, "the length", cause);
-  }
+  if (has_operand(op->code, KIND))
+    return is_valid_allocation(&collector->kinds.items[op->choice], op, cause);
   if (has_operand(op->code, COUNT))
     return is_between(op, 1, MAX_STEPS, "the count", cause);
   return op->code != GH_OP_OUTSIDE || is_between(op, 0, UINT32_MAX, "the number", cause);

@@ -6,6 +6,7 @@
 #include <ghostheap/checker.h>
 
 #define MAX_STEPS (UINT64_C(1) << 24)
+#define MAX_STRUCTURE (UINT64_C(1) << 24)
 
 /* In a pattern, these capitals are operands and the rest is literal. */
 enum operand {

@@ -40,7 +40,7 @@ static const char *const reserved[] = {
     "nil",        "new",         "step",    "finish", "collect",   "push",     "pop",
     "via",        "address",     "none",    "expect", "collector", "fault",    "set",
     "operations", "checkpoints", "outside", "read",   "write",     "allocate", "copy",
-    "initialize", "roots",       "depth",   "other",  "timeout",
+    "initialize", "roots",       "depth",   "other",  "timeout",   "chain",    "tree",
 };
 
 static const gh_kind standard_kinds[] = {{.name = "object", .element = "p", .max_length = 64}};

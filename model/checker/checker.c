@@ -46,6 +46,7 @@ static void reset(gh_checker *checker) {
   state->cycle = 0;
   state->memory_count = 0;
   checker->checkpoints_passed = 0;
+  checker->pace = (gh_pace){0};
   checker->log->status = GH_HELD;
   checker->log->progress++;
 }

@@ -1,12 +1,19 @@
 /* Evaluates the spec before an operation, after it, and at each checkpoint in between.
  *
  * For `ensures`, old() is the start of the operation. For an invariant it is the moment before this
- * one: the latest checkpoint of this operation, or else its start. */
+ * one: the latest checkpoint of this operation, or else its start.
+ *
+ * One operation on a heap of n objects can pass n checkpoints or take n steps, and evaluating
+ * everything at each would take time in n squared. So an operation has a fixed allowance of effort,
+ * which is enough for a few hundred live objects. Once that is spent, a checkpoint is evaluated
+ * only at its 1st, 8th, 64th... pass, along with the one after so that old() is exact there. */
 #include "internal.h"
 
 #include "../ghost/liveness.h"
 
 #include <inttypes.h>
+
+enum { EFFORT_ALLOWED = 1 << 18 }; /* objects looked at */
 
 static gh_checker *owner_of(gh_evaluation *evaluation) {
   return (gh_checker *)(void *)((char *)evaluation - offsetof(gh_checker, evaluation));
@@ -39,6 +46,8 @@ static bool all_hold(gh_checker *checker, const gh_moment *moment) {
     return false;
   for (size_t i = 0; i < moment->clauses.count; i++) {
     const gh_clause *clause = checker->clause = moment->clauses.items[i];
+    if (checker->pace.old_is_stale && clause->kind == GH_INVARIANT && clause->old_uses)
+      continue;
     checker->state.old = old_state_for(checker, clause);
     gh_outcome outcome = clause->check(&checker->evaluation, &checker->state);
     if (outcome == GH_CLAUSE_FALSE)
@@ -80,9 +89,17 @@ static bool is_checking(const gh_checker *checker) {
   return checker->log->status == GH_HELD && !checker->options.unchecked;
 }
 
+bool gh_has_effort_left(const gh_checker *checker) {
+  return checker->pace.effort < EFFORT_ALLOWED;
+}
+
 void gh_begin(gh_checker *checker, gh_event event) {
   checker->log->progress++;
+  checker->pace.callback_passes = 0;
+  if (checker->pace.deferring)
+    return;
   checker->checkpoints_passed = 0;
+  checker->pace.old_is_stale = false;
   if (!is_checking(checker))
     return;
   checker->log->evaluating = true;
@@ -93,8 +110,9 @@ void gh_begin(gh_checker *checker, gh_event event) {
 }
 
 void gh_end(gh_checker *checker, gh_event event, bool same_cycle) {
-  if (!is_checking(checker))
+  if (!is_checking(checker) || checker->pace.deferring)
     return;
+  checker->pace.effort += checker->state.to_abs.count;
   gh_audit_lent_memory(checker);
   if (checker->always_surveys && checker->log->status == GH_HELD)
     gh_survey_heap(checker);
@@ -112,24 +130,41 @@ static bool has_passed_too_many(const gh_checker *checker) {
   uint64_t size = graph->nodes.count + graph->fields.count + graph->roots.count;
   for (size_t i = 0; i < checker->state.memory_count; i++)
     size += checker->state.memories[i].size / sizeof(uint64_t);
-  return checker->checkpoints_passed > 10000 + 100 * size;
+  return checker->pace.callback_passes > 10000 + 100 * size;
 }
 
-void gh_pass_checkpoint(gh_checker *checker, uint32_t checkpoint) {
+static bool is_due(gh_checker *checker, uint32_t checkpoint) {
+  gh_pace *pace = &checker->pace;
+  uint64_t pass = ++pace->passes[checkpoint];
+  bool is_power_of_eight = (pass & (pass - 1)) == 0 && __builtin_ctzll(pass) % 3 == 0;
+  bool due = gh_has_effort_left(checker) || is_power_of_eight || pace->wants_next;
+  pace->wants_next = due && pace->old_is_stale && checker->invariants_old_uses;
+  return due;
+}
+
+static void evaluate_checkpoint(gh_checker *checker, uint32_t checkpoint) {
   const gh_moment *moment = &checker->checkpoints[checkpoint];
-  const char *name = checker->collector->checkpoints.items[checkpoint];
-  if (!is_checking(checker))
-    return;
-  if (has_passed_too_many(checker))
-    gh_report_mishap(checker, GH_HANG, "it is at '%s', after %" PRIu64 " checkpoints", name,
-                     checker->checkpoints_passed);
-  checker->log->progress++;
+  checker->pace.effort += checker->state.to_abs.count;
   if ((moment->uses | checker->invariants_old_uses) & GH_USES_SURVEY)
     gh_survey_heap(checker);
   checker->log->evaluating = true;
-  evaluate(checker, moment, name);
+  evaluate(checker, moment, checker->collector->checkpoints.items[checkpoint]);
   gh_snapshot_take(&checker->at_checkpoint, &checker->state, checker->invariants_old_uses);
   checker->checkpoints_passed++;
-  gh_count(checker, GH_COUNT_CHECKPOINTS);
   checker->log->evaluating = false;
+}
+
+void gh_pass_checkpoint(gh_checker *checker, uint32_t checkpoint) {
+  if (!is_checking(checker))
+    return;
+  checker->log->progress++;
+  if (++checker->pace.callback_passes % 1024 == 0 && has_passed_too_many(checker))
+    gh_report_mishap(checker, GH_HANG, "it is at '%s', after %" PRIu64 " checkpoints",
+                     checker->collector->checkpoints.items[checkpoint],
+                     checker->pace.callback_passes);
+  bool due = is_due(checker, checkpoint);
+  if (due)
+    evaluate_checkpoint(checker, checkpoint);
+  checker->pace.old_is_stale = !due;
+  gh_count(checker, due ? GH_COUNT_CHECKPOINTS : GH_COUNT_PASSED_OVER);
 }

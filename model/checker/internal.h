@@ -35,6 +35,16 @@ typedef struct gh_surveyor {
   GH_VECTOR(uint32_t) entry_of_key; /* by node: a place in `entries`, plus one */
 } gh_surveyor;
 
+/* How much checking the current operation has had. evaluate.c explains it. */
+typedef struct gh_pace {
+  uint64_t effort;
+  uint64_t passes[GH_MAX_DECLARED]; /* of each checkpoint */
+  uint64_t callback_passes;         /* of them all, in the current callback */
+  bool wants_next;                  /* the next checkpoint is evaluated, whichever it is */
+  bool old_is_stale;                /* the latest checkpoint was passed over */
+  bool deferring;                   /* begins and ends do nothing */
+} gh_pace;
+
 struct gh_checker {
   gh_host host; /* first, so that a host is its checker */
   const gh_collector *collector;
@@ -57,9 +67,10 @@ struct gh_checker {
   gh_moment checkpoints[GH_MAX_DECLARED];
   uint32_t invariants_old_uses;
   uint32_t checkpoints_old_uses;
-  gh_snapshot at_start;      /* of the operation */
-  gh_snapshot at_checkpoint; /* the latest in this operation, if checkpoints_passed */
-  uint64_t checkpoints_passed;
+  gh_snapshot at_start;        /* of the operation */
+  gh_snapshot at_checkpoint;   /* the latest in this operation, if checkpoints_passed */
+  uint64_t checkpoints_passed; /* since the latest begin */
+  gh_pace pace;
 
   gh_evaluation evaluation;
   jmp_buf abandon;
@@ -118,6 +129,15 @@ void gh_prepare_evaluation(gh_checker *checker);
 void gh_begin(gh_checker *checker, gh_event event);
 void gh_end(gh_checker *checker, gh_event event, bool same_cycle);
 void gh_pass_checkpoint(gh_checker *checker, uint32_t checkpoint);
+
+bool gh_has_effort_left(const gh_checker *checker);
+
+/* operations.c. Performs part of an operation, unless the run has stopped. */
+void gh_perform_part(gh_checker *checker, gh_op op);
+
+/* structures.c */
+bool gh_can_build(const gh_checker *checker, const gh_op *op);
+void gh_build(gh_checker *checker, const gh_op *op);
 
 /* witness.c */
 void gh_write_witness(const gh_checker *checker, gh_failure *failure);

@@ -245,7 +245,9 @@ static void store(gh_checker *checker, const gh_op *op) {
 
 static void store_data(gh_checker *checker, const gh_op *op) {
   uint64_t word = op->code == GH_OP_ADDRESS ? peek_address(checker, op->source) : op->number;
-  word &= UINT64_MAX >> (64 - 8 * value_at(checker, op->place).detail);
+  uint8_t bytes = value_at(checker, op->place).detail;
+  if (bytes < sizeof word)
+    word &= (UINT64_C(1) << 8 * bytes) - 1;
   if (!begin_write(checker, op->place))
     return;
   checker->collector->store_data(checker->heap, op->place, word);
@@ -293,28 +295,32 @@ static void act(gh_checker *checker, const gh_op *op) {
   gh_end(checker, GH_ON_OTHER, false);
 }
 
-/* True if the cycle, or the run, has ended. */
-static bool step_once(gh_checker *checker) {
-  if (!begin_plain(checker, GH_ON_STEP))
-    return true;
-  bool ended = checker->collector->step(checker->heap);
-  gh_end(checker, GH_ON_STEP, !ended);
-  if (ended)
+/* Takes up to `most` steps and checks the result. A spec's contracts are for single steps. */
+static uint64_t take_stride(gh_checker *checker, uint64_t most, bool *ended) {
+  gh_event event = most == 1 ? GH_ON_STEP : GH_ON_OTHER;
+  uint64_t taken = 0;
+  *ended = !begin_plain(checker, event);
+  for (; taken < most && !*ended && going(checker); taken++) {
+    checker->log->progress++;
+    checker->log->tally.counts[GH_COUNT_PASSED_OVER] += taken > 0;
+    *ended = checker->collector->step(checker->heap);
+  }
+  gh_end(checker, event, !*ended);
+  if (*ended)
     end_cycle(checker);
-  return ended || !going(checker);
+  return taken;
 }
 
+/* Each step is checked until the operation's effort is spent. After that the strides double. How
+ * long a cycle may take is the collector's affair, so `finish` gives up without a finding. */
 static void step(gh_checker *checker, const gh_op *op) {
-  for (uint64_t i = 0; i < op->number && going(checker); i++)
-    step_once(checker);
-}
-
-/* How long a cycle may take is the collector's affair, so running out of patience is no finding. */
-static void finish(gh_checker *checker, const gh_op *op) {
-  (void)op;
-  uint64_t patience = 10000 + 100 * (uint64_t)checker->state.graph.nodes.count;
-  while (patience > 0 && !step_once(checker))
-    patience--;
+  bool finishing = op->code == GH_OP_FINISH;
+  uint64_t left = finishing ? 10000 + 100 * (uint64_t)checker->state.graph.nodes.count : op->number;
+  bool ended = false;
+  for (uint64_t stride = 1; left > 0 && going(checker) && !(finishing && ended);) {
+    stride = gh_has_effort_left(checker) ? 1 : GH_MIN(2 * stride, left);
+    left -= take_stride(checker, stride, &ended);
+  }
 }
 
 /* May-live is marked first, since what a collection clears was may-live when it began. */
@@ -341,7 +347,7 @@ static const struct {
 } meanings[GH_OPCODE_COUNT] = {
     [GH_OP_COLLECT] = {always, collect},
     [GH_OP_STEP] = {always, step},
-    [GH_OP_FINISH] = {always, finish},
+    [GH_OP_FINISH] = {always, step},
     [GH_OP_COPY] = {can_copy, copy},
     [GH_OP_NEW] = {can_set_target, allocate},
     [GH_OP_STORE] = {can_store, store},
@@ -354,13 +360,22 @@ static const struct {
     [GH_OP_OUTSIDE] = {can_set_target, point_outside},
     [GH_OP_PUSH] = {can_push, push},
     [GH_OP_POP] = {can_pop, pop},
+    [GH_OP_CHAIN] = {gh_can_build, gh_build},
+    [GH_OP_TREE] = {gh_can_build, gh_build},
 };
 
 bool gh_checker_applies(const gh_checker *checker, const gh_op *op) {
   return meanings[op->code].applies(checker, op);
 }
 
+void gh_perform_part(gh_checker *checker, gh_op op) {
+  if (going(checker))
+    meanings[op.code].perform(checker, &op);
+}
+
 void gh_checker_perform(gh_checker *checker, const gh_op *op) {
+  checker->pace.effort = 0;
+  memset(checker->pace.passes, 0, checker->collector->checkpoints.count * sizeof(uint64_t));
   gh_count(checker, GH_COUNT_OPERATIONS);
   checker->log->tally.operations[op->code]++;
   meanings[op->code].perform(checker, op);

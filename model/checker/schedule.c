@@ -8,7 +8,8 @@
 
 static size_t find_checkpoint(const gh_collector *collector, const char *name) {
   size_t index = 0;
-  while (index < collector->checkpoints.count && strcmp(collector->checkpoints.items[index], name))
+  while (index < collector->checkpoints.count &&
+         strcmp(collector->checkpoints.items[index], name) != 0)
     index++;
   return index;
 }

@@ -136,6 +136,7 @@ static void see_entries(gh_checker *checker, gh_visit object, uint32_t first) {
 static void visit(gh_checker *checker, gh_visit object) {
   const gh_collector *collector = checker->collector;
   gh_survey *survey = &checker->state.survey;
+  checker->log->progress++;
   gh_peeked_object peeked = {.first_word = (uint32_t)survey->words.count};
   uint32_t fixed = gh_fixed_field_count(&checker->builder, object.node);
   for (uint32_t field = 0; field < fixed; field++)

@@ -13,14 +13,14 @@ typedef struct gh_emitter {
 } gh_emitter;
 
 /* The number by which generated code names a piece of the spec. */
-size_t gh_add_site(gh_emitter *emitter, gh_span span);
+size_t gh_add_site(gh_emitter *self, gh_span span);
 const char *gh_c_type(gh_type type);
-void gh_emit_local(gh_emitter *emitter, const gh_local *local);
-void gh_emit_function_name(gh_emitter *emitter, const gh_declaration *function, bool explains);
+void gh_emit_local(gh_emitter *self, const gh_local *local);
+void gh_emit_function_name(gh_emitter *self, const gh_declaration *function, bool explains);
 /* A statement that notes a variable's value, unless that says nothing to a reader. */
-void gh_emit_variable_note(gh_emitter *emitter, const gh_local *local);
+void gh_emit_variable_note(gh_emitter *self, const gh_local *local);
 
 /* With `explains`, a truth also leaves the notes that say why it has its value. */
-void gh_emit_expression(gh_emitter *emitter, const gh_expression *expression, bool explains);
+void gh_emit_expression(gh_emitter *self, const gh_expression *expression, bool explains);
 
 #endif

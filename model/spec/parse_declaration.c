@@ -86,8 +86,9 @@ static gh_local *parse_parameters(gh_parser *parser) {
       gh_expect(parser, ",");
     gh_local **group = link;
     do {
-      *link = gh_parse_local(parser);
-      link = &(*link)->next;
+      gh_local *parameter = gh_parse_local(parser);
+      *link = parameter;
+      link = &parameter->next;
       if (++count > GH_MAX_SPEC_PARAMETERS)
         gh_reject(parser->program, parser->previous, "a function can have at most %d parameters",
                   GH_MAX_SPEC_PARAMETERS);

@@ -22,7 +22,7 @@ static bool read_bytes(bytes *text, const char *path, size_t limit, gh_error *er
     return gh_fail(error, "cannot read %s: %s", path, strerror(problem));
   if (text->count > limit)
     return gh_fail(error, "%s is larger than the limit of %zu MiB", path, limit >> 20);
-  if (strlen(text->items) != text->count)
+  if (text->count > 0 && strlen(text->items) != text->count)
     return gh_fail(error, "%s holds zero bytes, so it is binary or UTF-16; save it as UTF-8", path);
   return true;
 }

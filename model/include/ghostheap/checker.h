@@ -21,6 +21,8 @@ typedef enum gh_opcode {
   GH_OP_OUTSIDE, /* target, number */
   GH_OP_PUSH,    /* choice: the root set, number: the frame */
   GH_OP_POP,     /* choice: the root set */
+  GH_OP_CHAIN,   /* target, choice: a kind that has links, number: how many objects */
+  GH_OP_TREE,    /* the same */
   GH_OPCODE_COUNT,
 } gh_opcode;
 
@@ -44,6 +46,7 @@ typedef enum gh_counter {
   GH_COUNT_MOVED,
   GH_COUNT_CLEARED,
   GH_COUNT_CHECKPOINTS,
+  GH_COUNT_PASSED_OVER, /* checkpoints, steps and objects inside an operation on a large heap */
   GH_COUNTER_COUNT,
 } gh_counter;
 

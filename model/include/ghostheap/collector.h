@@ -26,6 +26,14 @@ uint32_t gh_count_strings(const char *const *strings);
 /* The numbered fields of an object. */
 uint32_t gh_kind_field_count(const gh_kind *kind, uint32_t length);
 
+/* The shortest object of a kind that has two strong pointer fields, and which those are. */
+typedef struct gh_links {
+  uint32_t length;
+  uint32_t fields[2];
+} gh_links;
+
+bool gh_find_links(const gh_kind *kind, gh_links *links);
+
 /* With `set` one past the last, the number of slots in all. */
 gh_slot gh_first_slot_of(const gh_collector *collector, uint32_t register_count, size_t set);
 

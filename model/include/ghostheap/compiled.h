@@ -181,10 +181,10 @@ static inline uint64_t gh_next_change(const gh_state *state, uint64_t index, uin
          !__builtin_memcmp(now->bytes + offset, before + offset, STRIDE))
     offset += STRIDE;
   for (; offset + 8 <= now->size; offset += 8)
-    if (__builtin_memcmp(now->bytes + offset, before + offset, 8))
+    if (__builtin_memcmp(now->bytes + offset, before + offset, 8) != 0)
       return offset;
-  bool tail_differs = offset < now->size &&
-                      __builtin_memcmp(now->bytes + offset, before + offset, now->size - offset);
+  bool tail_differs = offset < now->size && __builtin_memcmp(now->bytes + offset, before + offset,
+                                                             now->size - offset) != 0;
   return tail_differs ? offset : now->size;
 }
 

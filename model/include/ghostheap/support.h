@@ -46,8 +46,8 @@ void gh_copy_items(void *to, const void *from, size_t count, size_t item_size);
    gh_copy_items((to).items, (from).items, (from).count, sizeof *(to).items))
 /* Declares `item` as a pointer to each item of a vector or list in turn. */
 #define GH_EACH(item, vector)                                                                      \
-  for (__typeof__(*(vector).items) *item = (vector).items;                                         \
-       item && item != (vector).items + (vector).count; item++)
+  for (__typeof__(*(vector).items) *(item) = (vector).items;                                       \
+       (item) && (item) != (vector).items + (vector).count; (item)++)
 
 /* A whole message, ready to print: "file:line:column: error: cause", or "error: cause". */
 typedef struct gh_error {

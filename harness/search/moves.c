@@ -1,0 +1,139 @@
+/* A move is one operation, or a few that mutators often do together and that chance alone would
+ * seldom line up. Each trace draws its own weights for the moves, and leaves about half of them
+ * out. A move returns whether it could be made to its end. */
+#include "mutator.h"
+
+#include "../trace/syntax.h"
+
+enum { ATTACH = GH_OP_CHAIN, PREPEND, TRANSFER, UNROOT, INTERRUPT, MOVE_COUNT };
+enum { TRIES = 4, LONGEST_INTERRUPTION = 3, PHASE_STEPS = 8, MISSES_ALLOWED = 64 };
+
+/* Running sums of the weights. */
+typedef struct repertoire {
+  uint32_t thresholds[MOVE_COUNT];
+} repertoire;
+
+static gh_op pick_store(picker *self) {
+  if (!collector_offers(self->header->collector, GH_OP_VIA) || one_in(&self->dice, 2))
+    return pick_op(self, GH_OP_STORE);
+  gh_op store = pick_op(self, GH_OP_VIA);
+  const gh_operation *way = &self->header->collector->operations.items[store.choice];
+  bool suits = way->store && way->accesses >> store.place.access & 1;
+  return suits ? store : (gh_op){GH_OP_STORE, .place = store.place};
+}
+
+/* A store from a register that the place does not depend on, if one turns up. */
+static gh_op pick_store_from_spare(picker *self) {
+  gh_op store = pick_store(self);
+  for (int i = 0; i < TRIES; i++) {
+    store.source = pick_vacant_register(self);
+    bool is_key = store.place.access == GH_KEY && store.source == store.place.index;
+    if (store.source != store.place.slot && !is_key)
+      break;
+  }
+  return store;
+}
+
+/* A new object that only a field refers to, as a value or sometimes as a key. */
+static bool attach(mutator *self) {
+  gh_op store = pick_store_from_spare(&self->picker);
+  gh_op birth = pick_op(&self->picker, GH_OP_NEW);
+  birth.target = store.source;
+  if (store.place.access == GH_KEY && one_in(&self->picker.dice, 2)) {
+    store.source = store.place.index;
+    store.place.index = birth.target;
+  }
+  return attempt(self, birth) && attempt(self, store) && unroot(self, birth.target);
+}
+
+/* A new head for a chain, of the same make as the old one. */
+static bool prepend(mutator *self) {
+  gh_op store = pick_store_from_spare(&self->picker);
+  gh_slot head = store.place.slot;
+  const gh_graph *graph = self->picker.graph;
+  const gh_node_record *record = &graph->nodes.items[graph->roots.items[head].node];
+  gh_op birth = {GH_OP_NEW, store.source, .choice = record->kind, .number = record->length};
+  store.place.slot = birth.target;
+  store.source = head;
+  return attempt(self, birth) && attempt(self, store) && copy_root(self, head, birth.target) &&
+         unroot(self, birth.target);
+}
+
+/* A pointer goes from one field to another, and is left nowhere else. */
+static bool transfer(mutator *self) {
+  gh_op store = pick_store_from_spare(&self->picker);
+  gh_op erase = pick_store(&self->picker);
+  erase.source = nil_slot_of(self->picker.header);
+  return attempt(self, (gh_op){GH_OP_LOAD, .target = store.source, .place = erase.place}) &&
+         attempt(self, erase) && attempt(self, store) && unroot(self, store.source);
+}
+
+static bool is_whole_collection(uint32_t move) {
+  return move == GH_OP_COLLECT || move == GH_OP_FINISH || move == GH_OP_ACT;
+}
+
+static uint32_t draw_move(mutator *self, const repertoire *moves) {
+  uint32_t draw = roll_below(&self->picker.dice, moves->thresholds[MOVE_COUNT - 1]);
+  uint32_t move = 0;
+  while (draw >= moves->thresholds[move])
+    move++;
+  return move;
+}
+
+static bool make_move(mutator *self, const repertoire *moves, uint32_t move);
+
+/* Part of a cycle, a few moves of the mutator, and the rest of the cycle: what barriers are for.
+ * The steps are spread over a cycle's likely length, of one for each object and a few more. */
+static bool interrupt(mutator *self, const repertoire *moves) {
+  dice *luck = &self->picker.dice;
+  uint32_t cycle = (uint32_t)gh_checker_state(self->checker)->to_abs.count + PHASE_STEPS;
+  attempt(self, (gh_op){GH_OP_STEP, .number = 1 + roll_below(luck, cycle)});
+  for (uint32_t left = 1 + roll_below(luck, LONGEST_INTERRUPTION); left > 0;) {
+    uint32_t move = draw_move(self, moves);
+    if (!is_whole_collection(move) && move != GH_OP_STEP && move != INTERRUPT) {
+      make_move(self, moves, move);
+      left--;
+    }
+  }
+  return attempt(self, (gh_op){.code = GH_OP_FINISH});
+}
+
+static bool make_move(mutator *self, const repertoire *moves, uint32_t move) {
+  switch (move) {
+  case ATTACH:
+    return attach(self);
+  case PREPEND:
+    return prepend(self);
+  case TRANSFER:
+    return transfer(self);
+  case UNROOT:
+    return unroot(self, pick_object(&self->picker));
+  case INTERRUPT:
+    return interrupt(self, moves);
+  default:
+    return attempt(self, pick_op(&self->picker, (gh_opcode)move));
+  }
+}
+
+/* Whole collections undo what the other moves build up, so they are rarer. NEW is never left out.
+ */
+static uint32_t draw_weight(picker *self, uint32_t move) {
+  gh_opcode needed = move == INTERRUPT ? GH_OP_STEP : GH_OP_NEW;
+  if (!collector_offers(self->header->collector, move < ATTACH ? (gh_opcode)move : needed))
+    return 0;
+  uint32_t weight = (is_whole_collection(move) ? 1U : 4U) << roll_below(&self->dice, 3);
+  return one_in(&self->dice, 2) ? weight : move == GH_OP_NEW;
+}
+
+/* After a miss, a new object may give the other moves something to work on. */
+void make_random_moves(mutator *self) {
+  repertoire moves;
+  uint32_t sum = 0;
+  for (uint32_t move = 0; move < MOVE_COUNT; move++)
+    moves.thresholds[move] = sum += draw_weight(&self->picker, move);
+  for (int misses = 0; self->ops_left > 0 && misses < MISSES_ALLOWED;) {
+    bool supplies = misses > 0 && one_in(&self->picker.dice, 4);
+    misses =
+        make_move(self, &moves, supplies ? GH_OP_NEW : draw_move(self, &moves)) ? 0 : misses + 1;
+  }
+}
