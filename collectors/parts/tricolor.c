@@ -1,7 +1,7 @@
 #include "tricolor.h"
 
-enum { SHADED, BLACKENED, MARKED, FREED };
-const char *const tricolor_checkpoints[] = {"shaded", "blackened", "marked", "freed"};
+enum { SHADED, BLACKENED, MARKED, FREED, SWEPT };
+const char *const tricolor_checkpoints[] = {"shaded", "blackened", "marked", "freed", "swept"};
 
 void *tricolor_open(gh_host *host) {
   tricolor_heap *heap = cells_open(host, sizeof *heap, 1);
@@ -63,6 +63,7 @@ void tricolor_sweep(tricolor_heap *heap) {
     else if (object->color == BLACK && !GH_FAULT(host, SWEEP_KEEPS_BLACK))
       object->color = WHITE;
   }
+  GH_CHECKPOINT(host, SWEPT);
 }
 
 gh_color tricolor_peek_color(void *heap, gh_view object) {

@@ -28,7 +28,7 @@ void tricolor_sweep(tricolor_heap *heap);
 gh_color tricolor_peek_color(void *heap, gh_view object);
 gh_phase tricolor_peek_phase(void *heap);
 
-extern const char *const tricolor_checkpoints[4];
+extern const char *const tricolor_checkpoints[5];
 
 #define TRICOLOR_PLUGIN                                                                            \
   CELL_PLUGIN, .checkpoints = GH_LIST(tricolor_checkpoints), .open = tricolor_open,                \
@@ -40,9 +40,9 @@ enum { SWEEP_KEEPS_BLACK, SWEEP_SKIPS_LAST_CELL, SWEEP_KEEPS_FIELDS, TRICOLOR_FA
 
 /* clang-format off */
 #define TRICOLOR_FAULTS                                                                            \
-  {"sweep-keeps-black", "survivors are not made white again", {"MutatorInv"}},                     \
-  {"sweep-skips-last-cell", "the sweep stops one cell short", {"MutatorInv"}},                     \
-  {"sweep-keeps-fields", "a freed cell keeps its pointers", {"MutatorInv", "ObjInv"}}
+  {"sweep-keeps-black", "survivors are not made white again", {"GcInv"}},                          \
+  {"sweep-skips-last-cell", "the sweep stops one cell short", {"GcInv"}},                          \
+  {"sweep-keeps-fields", "a freed cell keeps its pointers", {"GcInv"}}
 /* clang-format on */
 
 #endif
