@@ -168,6 +168,14 @@ static bool read_header(reader *self) {
   return true;
 }
 
+static bool starts_with_op(const reader *self) {
+  line first_word = self->line;
+  gh_op op;
+  gh_error ignored;
+  first_word.words[1].text[0] = '\0';
+  return read_op(&first_word, &self->trace->header, &op, &ignored);
+}
+
 /* Always false. The error is already that of a bad operation. */
 static bool refuse_op(reader *self) {
   const word *first = self->line.words;
@@ -175,7 +183,7 @@ static bool refuse_op(reader *self) {
   const char *hint = directive_hint(&self->line, &guess);
   if (directive_of(&self->line) < DIRECTIVE_COUNT)
     fail_at(self->error, &self->line, first, "'%s' must come before the operations", first->text);
-  else if (*hint && self->trace->ops.count == 0)
+  else if (*hint && self->trace->ops.count == 0 && !starts_with_op(self))
     fail_expecting(self->error, &self->line, first, "a header line or an operation", hint);
   return false;
 }

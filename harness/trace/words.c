@@ -19,7 +19,8 @@ static bool is_in_word(const char *text, bool dots) {
          (!isascii(byte) && skip_blanks(text) == text);
 }
 
-/* Returns what follows the word. One that is too long for any name is cut short. */
+/* Returns what follows the word. One that is too long for any name is cut short, and marked so
+ * that what is left cannot pass for a number. */
 static const char *read_word(word *self, const char *text, bool dots) {
   size_t length = !strchr("#\n", *text);
   while (is_in_word(text, dots) && is_in_word(text + length, dots))
@@ -27,6 +28,8 @@ static const char *read_word(word *self, const char *text, bool dots) {
   size_t kept = GH_MIN(length, sizeof self->text - 1);
   for (size_t i = 0; i < kept; i++)
     self->text[i] = (char)tolower((unsigned char)text[i]);
+  if (kept < length)
+    self->text[kept - 1] = '~';
   self->text[kept] = '\0';
   self->at = text;
   return text + length;
