@@ -4,5 +4,21 @@ target_include_directories(ghostheap_program_testing PUBLIC .)
 target_link_libraries(ghostheap_program_testing PUBLIC ghostheap_testing PkgConfig::HARNESS_NEEDS)
 
 file(GLOB tests CONFIGURE_DEPENDS *_test.c)
-ghostheap_add_tests(harness-tests SOURCES ${tests}
+ghostheap_add_tests(harness-tests SOURCES ${tests} sample.c
   LIBRARIES ghostheap_harness ghostheap_program_testing)
+
+# add_test_plugin(NAME SOURCE [definition...])
+function(add_test_plugin name source)
+  add_library(test-plugin-${name} MODULE plugins/${source})
+  target_link_libraries(test-plugin-${name} PRIVATE ghostheap::plugin)
+  target_compile_definitions(test-plugin-${name} PRIVATE ${ARGN})
+  set_target_properties(test-plugin-${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name})
+endfunction()
+
+add_test_plugin(toy toy.c)
+add_test_plugin(toy-on-malloc toy.c ON_MALLOC)
+add_test_plugin(no-table malformed.c NO_TABLE)
+add_test_plugin(wrong-version malformed.c WRONG_VERSION)
+add_test_plugin(no-callbacks malformed.c)
+add_test_plugin(crashing-constructor malformed.c CRASHING_CONSTRUCTOR)
+target_compile_definitions(harness-tests PRIVATE PLUGIN_DIR="${CMAKE_CURRENT_BINARY_DIR}")
