@@ -140,12 +140,12 @@ Test(liveness, a_long_chain_of_ephemerons_lives_and_dies_with_its_first_key) {
 Test(liveness, a_change_of_weakness_may_lag_until_the_cycle_ends) {
   start_graph(0);
   gh_node table = gh_add_node(&builder, CHANGEABLE, 0);
-  gh_node mode = gh_add_node(&builder, GH_WEAK_VALUES, 0);
+  gh_node metatable = gh_add_node(&builder, GH_WEAK_VALUES, 0);
   gh_node value = gh_add_node(&builder, 0, 0);
   set_root(0, table);
   set_field(table, 0, value);
   cr_expect(is_live(value, MUST) && !gh_may_clear(&graph, table, 0));
-  set_field(table, FIELDS, mode);
+  set_field(table, FIELDS, metatable);
   cr_expect(!is_live(value, MUST) && is_live(value, MAY) && gh_may_clear(&graph, table, 0));
   gh_settle_weakness(&builder);
   cr_expect_not(is_live(value, MAY));
