@@ -94,8 +94,8 @@ static gh_local *parse_parameters(gh_parser *parser) {
                   GH_MAX_SPEC_PARAMETERS);
     } while (gh_accept(parser, ","));
     gh_type type = parse_type(parser);
-    for (gh_local *parameter = *group; parameter; parameter = parameter->next)
-      parameter->type = type;
+    for (; group != link; group = &(*group)->next)
+      (*group)->type = type;
   }
   return first;
 }

@@ -42,7 +42,7 @@ static void normalize(char *text) {
 }
 
 bool gh_source_read(gh_source *source, const char *path, size_t limit, gh_error *error) {
-  bytes text = {0};
+  bytes text = {gh_allocate(1, 1), 0, 1};
   if (!read_bytes(&text, path, limit, error)) {
     free(text.items);
     return false;
