@@ -21,8 +21,8 @@ static void expect_finding(const char *plugin, bug wanted) {
   expect_part(contents_of("replayed"), text_of("%s is violated", wanted.invariant));
 }
 
-Test(plugins, a_sound_one_holds_on_lent_memory_and_on_malloc) {
-  static const char *const plugins[] = {TOY, PLUGIN("toy-on-malloc")};
+Test(plugins, a_sound_one_holds_on_lent_memory_on_malloc_and_as_the_manual_has_it) {
+  static const char *const plugins[] = {TOY, PLUGIN("toy-on-malloc"), PLUGIN("manual")};
   for (size_t i = 0; i < GH_COUNT_OF(plugins); i++) {
     const json_t *report =
         ghostheap_json(0, text_of("check %s --seed 1 --jobs 1 --ops 20000", plugins[i]));

@@ -1,6 +1,5 @@
 #include "sample.h"
 
-#include "../trace/read.h"
 #include "../trace/syntax.h"
 #include "../trace/write.h"
 #include "testing.h"
@@ -118,12 +117,11 @@ trace draw_trace(size_t length) {
   return result;
 }
 
-trace parse_trace(const char *text) {
+trace parse_trace(const char *text, mention *expected) {
   gh_source source = {"a.trace", (char *)text};
   trace result;
-  mention expected;
   gh_error error;
-  cr_assert(read_trace(&source, sample_collector(), &result, &expected, &error), "%s",
+  cr_assert(read_trace(&source, sample_collector(), &result, expected, &error), "%s",
             error.message);
   return result;
 }

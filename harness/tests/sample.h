@@ -2,7 +2,7 @@
 #ifndef HARNESS_TESTS_SAMPLE_H
 #define HARNESS_TESTS_SAMPLE_H
 
-#include "../trace/trace.h"
+#include "../trace/read.h"
 
 #define SAMPLE_HEADER "ghostheap-trace 1\ncollector sample1.0\n"
 
@@ -10,7 +10,7 @@ const gh_collector *sample_collector(void);
 /* A trace with random settings and valid operations. The caller frees it. */
 trace draw_trace(size_t length);
 /* The test ends if the text is refused. The caller frees the trace. */
-trace parse_trace(const char *text);
+trace parse_trace(const char *text, mention *expected);
 /* Frees the trace. The text lasts as long as the test. */
 const char *into_text(trace *given);
 

@@ -16,7 +16,8 @@ Test(traces, are_read_back_as_they_were_written) {
     trace copy = {0};
     trace_assign(&copy, &drawn);
     const char *text = into_text(&copy);
-    trace read = parse_trace(text);
+    mention expected;
+    trace read = parse_trace(text, &expected);
     bool same = read.ops.count == drawn.ops.count && read.header.fault == drawn.header.fault &&
                 !memcmp(read.header.settings, drawn.header.settings, sizeof read.header.settings);
     size_t i = 0;
@@ -162,12 +163,8 @@ Test(traces, expect_a_failure_only_of_the_versions_that_they_name) {
   };
   for (size_t i = 0; i < GH_COUNT_OF(cases); i++) {
     const char *text = text_of(SAMPLE_HEADER "expect violated ObjInv on %s\n", cases[i].versions);
-    gh_source source = {"a.trace", (char *)text};
-    trace result;
     mention expected;
-    gh_error error;
-    cr_assert(read_trace(&source, sample_collector(), &result, &expected, &error), "%s",
-              error.message);
+    trace result = parse_trace(text, &expected);
     expect_text(mentioned(&expected)->text, cases[i].include_1_0_9 ? "objinv" : "");
     trace_free(&result);
   }
