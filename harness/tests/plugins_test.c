@@ -30,6 +30,11 @@ Test(plugins, a_sound_one_holds_on_lent_memory_on_malloc_and_as_the_manual_has_i
   }
 }
 
+Test(plugins, the_bug_in_the_manual_takes_five_operations) {
+  const char *search = "check " PLUGIN("manual-with-bug") " --seed 1 --jobs 1 --ops 1000000";
+  cr_expect_eq(integer_at(only_finding(ghostheap_json(1, search)), "ops"), 5);
+}
+
 Test(plugins, a_death_is_a_finding) {
   expect_finding(TOY, (bug){"crashes", "Crash", 3, "signal 11"});
   expect_finding(TOY, (bug){"exits", "Crash", 3, "exited with status 0"});
