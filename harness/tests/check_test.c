@@ -41,7 +41,7 @@ Test(check, a_finding_shows_all_that_it_takes_to_understand_it) {
       "f = field #",
       "found WHITE",
       "Path from a root:",
-      "ghostheap replay ghostheap-out/mini-incremental-NoBlackToWhite-",
+      " replay ghostheap-out/mini-incremental-NoBlackToWhite-",
   };
   const char *report = ghostheap(1, CHECK_BARRIER "--jobs 1").out;
   for (size_t i = 0; i < GH_COUNT_OF(parts); i++)

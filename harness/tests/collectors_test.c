@@ -1,4 +1,5 @@
 /* Every built-in collector and every planted fault that `ghostheap list` shows. */
+#include "../trace/trace.h"
 #include "program.h"
 
 SCRATCH_SUITE(collectors);
@@ -35,11 +36,13 @@ static bool declares(const json_t *fault, const char *invariant) {
 }
 
 static void holds_at_every_depth(const json_t *collector) {
-  static const char *const depths[] = {"graph", "memory", "ghost"};
-  for (size_t i = 0; i < GH_COUNT_OF(depths); i++) {
-    const json_t *report =
-        ghostheap_json(0, text_of("check %s --set depth=%s --seed 1 --jobs 1 --ops 20000",
-                                  string_at(collector, "name"), depths[i]));
+  const json_t *setting = json_array_get(json_object_get(collector, "settings"), SETTING_DEPTH);
+  const json_t *depths = json_object_get(setting, "choices");
+  cr_assert_gt(json_array_size(depths), 0);
+  for (size_t i = 0; i < json_array_size(depths); i++) {
+    const json_t *report = ghostheap_json(
+        0, text_of("check %s --set depth=%s --seed 1 --jobs 1 --ops 20000",
+                   string_at(collector, "name"), json_string_value(json_array_get(depths, i))));
     cr_expect_gt(integer_at(json_object_get(report, "exercised"), "collections"), 0);
   }
 }
