@@ -61,7 +61,8 @@ void gh_print_value(FILE *out, const gh_checker *checker, gh_type type, uint64_t
   else if (type == GH_TYPE_NODE && value == GH_NO_ABS)
     fputs("no object", out);
   else if (type == GH_TYPE_NODE)
-    fprintf(out, "#%" PRIu64, value);
+    fprintf(out, "#%" PRIu64 "%s", value,
+            gh_is_held(&checker->state.graph, (gh_node)value) ? "" : " (freed)");
   else if (type == GH_TYPE_MEMORY)
     fputs(checker->state.memories[value].name, out);
   else if (type == GH_TYPE_COLOR && value < GH_COUNT_OF(colors))
