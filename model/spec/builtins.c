@@ -76,6 +76,7 @@ const gh_builtin gh_builtins[] = {
     VALUE("<<", "ii", INT, 0, "($0 << gh_shift_count($!, $1))"),
     VALUE(">>", "ii", INT, 0, "($0 >> gh_shift_count($!, $1))"),
     VALUE("int", "a", INT, 0, "$0"),
+    VALUE("int", "n", INT, 0, "$0"),
     VALUE("addr", "i", ADDR, 0, "$0"),
 
     VALUE("toAbs", "", REGION, GH_USES_TO_ABS, "(&$s->to_abs)"),
