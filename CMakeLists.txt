@@ -45,6 +45,7 @@ function(ghostheap_add_tests name)
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE ghostheap_testing ${arg_LIBRARIES})
   add_test(NAME ${name} COMMAND ${name})
+  set_property(TEST ${name} PROPERTY TIMEOUT 300)
   # Without these, Criterion reports success after a leak or undefined behaviour.
   set_property(TEST ${name} PROPERTY ENVIRONMENT
     ASAN_OPTIONS=abort_on_error=1:handle_segv=0
@@ -53,6 +54,6 @@ function(ghostheap_add_tests name)
 endfunction()
 
 add_subdirectory(model)
+add_subdirectory(collectors)
 add_subdirectory(harness)
 add_subdirectory(specs)
-add_subdirectory(collectors)

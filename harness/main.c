@@ -9,7 +9,8 @@
 #define BIT(name) (UINT32_C(1) << OPTION_##name)
 #define RUNNING (BIT(FAULT) | BIT(SPEC) | BIT(SET) | BIT(CHECKING) | BIT(JSON))
 #define SEARCHING                                                                                  \
-  (BIT(WORKLOAD) | BIT(SEED) | BIT(OPS) | BIT(TIME) | BIT(JOBS) | BIT(KEEP_GOING) | BIT(KNOWN))
+  (BIT(WORKLOAD) | BIT(LIVE) | BIT(SHAPE) | BIT(SEED) | BIT(OPS) | BIT(TIME) | BIT(JOBS) |         \
+   BIT(KEEP_GOING) | BIT(KNOWN))
 
 typedef struct command {
   const char *name; /* one word or two */
@@ -30,6 +31,7 @@ static const command commands[] = {
      "Run traces against what they expect."},
     {"shrink", "TRACE", 1, 1, RUNNING | BIT(COLLECTOR) | BIT(OUT), command_shrink,
      "Make a failing trace as short as it can be."},
+    {"spec lint", "FILE", 1, 1, 0, command_spec_lint, "Say which clauses are not local, and why."},
     {"spec compile", "FILE", 1, 1, 0, command_spec_compile, "Print the C that a spec becomes."},
 };
 

@@ -3,9 +3,12 @@ add_library(ghostheap_plugin INTERFACE)
 add_library(ghostheap::plugin ALIAS ghostheap_plugin)
 target_include_directories(ghostheap_plugin INTERFACE include)
 
-# The two headers that every compiled spec starts with, as an array.
+include(hooks/observe.cmake)
+
+# The headers that every compiled spec starts with, as an array.
 set(prelude "")
-foreach(header include/ghostheap/state.h include/ghostheap/compiled.h)
+foreach(name state watch compiled runtime)
+  set(header include/ghostheap/${name}.h)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
   file(READ ${header} bytes HEX)
   string(REGEX REPLACE "(..)" "0x\\1," bytes ${bytes})
@@ -13,7 +16,7 @@ foreach(header include/ghostheap/state.h include/ghostheap/compiled.h)
 endforeach()
 file(CONFIGURE OUTPUT prelude.c CONTENT "const char gh_compiled_prelude[] = {${prelude}0};\n")
 
-file(GLOB sources CONFIGURE_DEPENDS checker/*.c ghost/*.c spec/*.c support/*.c)
+file(GLOB sources CONFIGURE_DEPENDS checker/*.c ghost/*.c incremental/*.c spec/*.c support/*.c)
 add_library(ghostheap_model STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/prelude.c)
 add_library(ghostheap::model ALIAS ghostheap_model)
 set_target_properties(ghostheap_model PROPERTIES OUTPUT_NAME ghostheap)

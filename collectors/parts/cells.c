@@ -11,7 +11,8 @@ const gh_setting cell_settings[] = {{.name = "cells",
                                      .standard = 32,
                                      .min = 1,
                                      .search_max = 32,
-                                     .max = 1 << 14}};
+                                     .max = 1 << 14,
+                                     .per_live_object = 3}};
 
 void *cells_open(gh_host *host, size_t heap_bytes, size_t spaces) {
   size_t count = spaces * host->settings[0];

@@ -112,6 +112,21 @@ static bool read_workload(check *self, gh_error *error) {
                  workload_names[choice], PROGRAM_ROOTS);
 }
 
+static bool read_population(check *self, gh_error *error) {
+  static const char *const shapes[] = {"tree", "random", NULL};
+  population *live = &self->plan.live;
+  uint64_t shape = 0;
+  if (!integer_option(self->given, OPTION_LIVE, 0, MAX_LIVE, &live->count, error) ||
+      !choice_option(self->given, OPTION_SHAPE, shapes, &shape, error))
+    return false;
+  live->random = shape;
+  if (live->count > 0 && value_of(self->given, OPTION_WORKLOAD))
+    return gh_fail(error, "--live has a workload of its own, so it cannot go with --workload");
+  if (!value_of(self->given, OPTION_LIVE) && value_of(self->given, OPTION_SHAPE))
+    return gh_fail(error, "--shape needs --live");
+  return live->count == 0 || make_room_for(&self->plan.header, *live, error);
+}
+
 static bool prepare(check *self, gh_error *error) {
   const plugin *loaded = load_plugin(self->given->operands.items[0], error);
   if (!loaded || !read_budget(self, error))
@@ -121,7 +136,7 @@ static bool prepare(check *self, gh_error *error) {
     return false;
   self->plan.header = empty.header;
   catch_interruptions();
-  return read_workload(self, error) && learn_known(self, error);
+  return read_workload(self, error) && read_population(self, error) && learn_known(self, error);
 }
 
 static void doubt_an_empty_pass(check *self) {
@@ -130,8 +145,12 @@ static void doubt_an_empty_pass(check *self) {
   for (size_t i = 0; i < self->subject.spec->clause_count; i++)
     evaluated |=
         tally->evaluations[i] > 0 && self->subject.spec->clauses[i].events != 1 << GH_ON_INITIALIZE;
-  if (self->subject.unchecked)
+  if (self->subject.checking == GH_CHECK_OFF)
     raise_doubt(&self->books, "Checking was off.");
+  if (self->books.figures.least_live < self->plan.live.count)
+    raise_doubt(&self->books,
+                "Only %" PRIu64 " objects stayed live. Give the heap more room with --set.",
+                self->books.figures.least_live);
   if (tally->counts[GH_COUNT_ALLOCATED] == 0)
     raise_doubt(&self->books, "No object was allocated.");
   if (tally->counts[GH_COUNT_COLLECTIONS] == 0)
@@ -147,7 +166,7 @@ static bool run_check(check *self, gh_error *error) {
   if (!value_of(self->given, OPTION_JSON))
     printf("Checking %s with seed %" PRIu64 "\n", self->plan.header.collector->name,
            self->books.seed);
-  self->plan.seconds += seconds_spent(&self->books);
+  self->books.setup_seconds = seconds_spent(&self->books);
   return search(&self->plan, &self->books, error);
 }
 

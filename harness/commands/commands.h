@@ -9,6 +9,7 @@ exit_code command_list(const options *given);
 exit_code command_check(const options *given);
 exit_code command_replay(const options *given);
 exit_code command_shrink(const options *given);
+exit_code command_spec_lint(const options *given);
 exit_code command_spec_compile(const options *given);
 
 /* Runs a trace file in a fresh process and enters that in the account. `*failure` is what it

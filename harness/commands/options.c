@@ -20,6 +20,8 @@ static const struct {
     [OPTION_CHECKING] = {"checking", "HOW", "incremental, full or off"},
     [OPTION_WORKLOAD] = {"workload", "NAME",
                          "mixed (the default), random, large, trees, splay, queue or chain"},
+    [OPTION_LIVE] = {"live", "N", "run on top of this many objects, which stay live"},
+    [OPTION_SHAPE] = {"shape", "SHAPE", "what they form: tree (the default) or random"},
     [OPTION_SEED] = {"seed", "N", "repeat a search (default: a random one)"},
     [OPTION_OPS] = {"ops", "N", "stop after this many operations"},
     [OPTION_TIME] = {"time", "SECONDS", "stop after this long (default: 3, unless --ops is given)"},

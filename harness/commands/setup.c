@@ -38,17 +38,18 @@ static bool apply_overrides(const options *given, trace *run, gh_error *error) {
   return true;
 }
 
-static bool read_checking(const options *given, bool *unchecked, gh_error *error) {
-  enum { OFF = 2 };
-  static const char *const ways[] = {"incremental", "full", [OFF] = "off", NULL};
-  uint64_t choice = 0;
-  if (!choice_option(given, OPTION_CHECKING, ways, &choice, error))
-    return false;
-  *unchecked = choice == OFF;
-  return true;
+static bool read_checking(const options *given, gh_checking *checking, gh_error *error) {
+  static const char *const ways[] = {[GH_CHECK_INCREMENTAL] = "incremental",
+                                     [GH_CHECK_FULL] = "full",
+                                     [GH_CHECK_OFF] = "off",
+                                     NULL};
+  uint64_t choice = GH_CHECK_INCREMENTAL;
+  bool read = choice_option(given, OPTION_CHECKING, ways, &choice, error);
+  *checking = (gh_checking)choice;
+  return read;
 }
 
-/* All but the spec. */
+/* All but what complete_subject does. */
 static bool begin_set_up(const options *given, const plugin *loaded, trace *run, subject *checked,
                          gh_error *error) {
   if (!apply_overrides(given, run, error))
@@ -56,12 +57,12 @@ static bool begin_set_up(const options *given, const plugin *loaded, trace *run,
   *checked = (subject){.plugin = loaded,
                        .spec_path = value_of(given, OPTION_SPEC),
                        .depth = (gh_depth)run->header.settings[SETTING_DEPTH]};
-  return read_checking(given, &checked->unchecked, error);
+  return read_checking(given, &checked->checking, error);
 }
 
 bool set_up_run(const options *given, const plugin *loaded, trace *run, subject *checked,
                 gh_error *error) {
-  return begin_set_up(given, loaded, run, checked, error) && choose_spec(checked, error);
+  return begin_set_up(given, loaded, run, checked, error) && complete_subject(checked, error);
 }
 
 typedef struct loader {
@@ -88,11 +89,11 @@ static bool share_spec(const loader *self, script *latest) {
   subject *wanted = &latest->subject;
   for (const script *earlier = latest; earlier-- != self->scripts->items;) {
     if (earlier->subject.plugin == wanted->plugin && earlier->subject.depth == wanted->depth) {
-      wanted->spec = earlier->subject.spec;
+      *wanted = earlier->subject;
       return true;
     }
   }
-  return choose_spec(wanted, self->error);
+  return complete_subject(wanted, self->error);
 }
 
 static void offer_invariant(script *loaded, gh_guess *guess, const char *name) {

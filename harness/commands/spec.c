@@ -5,12 +5,20 @@
 
 #include <stdlib.h>
 
-exit_code command_spec_compile(const options *given) {
+static exit_code print_translation(const options *given, spec_translator *translator) {
   gh_error error;
-  char *code = translate_spec(given->operands.items[0], &error);
-  if (!code)
+  char *text = translate_spec(given->operands.items[0], translator, &error);
+  if (!text)
     return complain(&error);
-  fputs(code, stdout);
-  free(code);
+  put_text(stdout, text);
+  free(text);
   return EXIT_HELD;
+}
+
+exit_code command_spec_lint(const options *given) {
+  return print_translation(given, gh_spec_lint);
+}
+
+exit_code command_spec_compile(const options *given) {
+  return print_translation(given, gh_spec_compile);
 }

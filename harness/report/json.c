@@ -61,15 +61,20 @@ json_t *account_json(const account *books, const subject *checked) {
   json_t *exercised = json_object();
   for (size_t i = GH_COUNT_OPERATIONS + 1; i < GH_COUNTER_COUNT; i++)
     json_object_set_new(exercised, counter_names[i], json_integer((json_int_t)counts[i]));
+  if (books->has_live_heap)
+    json_object_update_new(
+        exercised, json_pack("{sI sI}", "least_live", (json_int_t)books->figures.least_live,
+                             "objects_written", (json_int_t)books->figures.objects_written));
   json_t *findings = json_array();
   GH_EACH (found, books->findings)
     json_array_append_new(findings, finding_json(*found));
-  return json_pack("{ss sI sI sI sf so so sI so sb so*}", "verdict", verdicts[verdict_of(books)],
+  return json_pack("{ss sI sI sI sf sf so so sI so sb so*}", "verdict", verdicts[verdict_of(books)],
                    "seed", (json_int_t)books->seed, "traces", (json_int_t)books->traces, "ops",
                    (json_int_t)counts[GH_COUNT_OPERATIONS], "seconds", seconds_spent(books),
-                   "exercised", exercised, "findings", findings, "known", (json_int_t)books->known,
-                   "doubt", optional_json(books->doubt), "interrupted", was_interrupted(),
-                   "clauses", checked ? clauses_json(books, checked) : NULL);
+                   "setup_seconds", books->setup_seconds, "exercised", exercised, "findings",
+                   findings, "known", (json_int_t)books->known, "doubt",
+                   optional_json(books->doubt), "interrupted", was_interrupted(), "clauses",
+                   checked ? clauses_json(books, checked) : NULL);
 }
 
 static json_t *strings_json(const char *const *strings, size_t most) {

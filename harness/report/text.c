@@ -178,6 +178,10 @@ void print_summary(FILE *out, const account *books) {
   listing exercised = {out, "exercised", 0};
   for (size_t i = GH_COUNT_OPERATIONS + 1; i < GH_COUNTER_COUNT; i++)
     list_item(&exercised, "%s %" PRIu64, counter_names[i], counts[i]);
+  if (books->has_live_heap) {
+    list_item(&exercised, "least_live %" PRIu64, books->figures.least_live);
+    list_item(&exercised, "objects_written %" PRIu64, books->figures.objects_written);
+  }
   end_listing(&exercised);
   if (books->known > 0)
     fprintf(out, "  %-*s%" PRIu64 " failure%s, expected or on file\n", LABEL_WIDTH, "known",
@@ -231,7 +235,7 @@ void print_coverage(FILE *out, const account *books, const subject *checked) {
       list_item(&operations, "%s %" PRIu64, op_forms[code].name, books->tally.operations[code]);
   end_listing(&operations);
   list_checked(out, books, checked->spec);
-  if (!checked->unchecked)
+  if (checked->checking != GH_CHECK_OFF)
     list_unchecked(out, books, checked);
 }
 

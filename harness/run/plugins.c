@@ -39,14 +39,16 @@ path_list shipped_collectors(void) {
   return names;
 }
 
-static const gh_collector *adopt_file(const char *path, gh_error *error) {
+static plugin adopt_file(const char *path, gh_error *error) {
   void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
   const gh_collector *table = library ? dlsym(library, GH_PLUGIN_SYMBOL) : NULL;
-  if (!library)
-    gh_fail(error, "cannot load the plugin %s", dlerror());
-  else if (!table)
+  if (table)
+    return (plugin){gh_collector_adopt(table, path, error), dlsym(library, GH_STORES_SYMBOL)};
+  if (library)
     gh_fail(error, "%s is not a plugin: it defines no GH_PLUGIN table", path);
-  return table ? gh_collector_adopt(table, path, error) : NULL;
+  else
+    gh_fail(error, "cannot load the plugin %s", dlerror());
+  return (plugin){0};
 }
 
 /* Loading runs the plugin's constructors and follows its pointers, so a child goes first. */
@@ -79,12 +81,11 @@ static const plugin *load_file(const char *path, bool shipped, gh_error *error) 
   GH_EACH (earlier, loaded)
     if (strcmp((*earlier)->path, path) == 0)
       return *earlier;
-  const gh_collector *collector =
-      shipped || survives_loading(path, error) ? adopt_file(path, error) : NULL;
-  if (!collector)
+  plugin found = shipped || survives_loading(path, error) ? adopt_file(path, error) : (plugin){0};
+  if (!found.collector)
     return NULL;
   plugin *result = gh_allocate(1, sizeof *result);
-  *result = (plugin){collector, gh_format("%s", path), shipped};
+  *result = (plugin){found.collector, found.stores, gh_format("%s", path), shipped};
   GH_PUSH(loaded, result);
   return result;
 }
@@ -132,4 +133,14 @@ const plugin *load_plugin(const char *name_or_path, gh_error *error) {
     return load_users_plugin(name_or_path, error);
   gh_fail(error, "%s", "");
   return load_shipped_plugin(name_or_path, error);
+}
+
+const plugin *load_observed_build(const plugin *plain, gh_error *error) {
+  char *part = gh_format("observed/%s" PLUGIN_SUFFIX, plain->collector->name);
+  char *path = library_path(part);
+  const plugin *build =
+      plain->shipped && access(path, F_OK) == 0 ? load_file(path, true, error) : plain;
+  free(path);
+  free(part);
+  return build;
 }

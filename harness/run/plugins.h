@@ -5,9 +5,11 @@
 #include "../system/files.h"
 
 #include <ghostheap/collector.h>
+#include <ghostheap/stores.h>
 
 typedef struct plugin {
   const gh_collector *collector;
+  gh_store_log *stores; /* NULL unless it has store hooks */
   char *path;
   bool shipped;
 } plugin;
@@ -21,5 +23,7 @@ path_list shipped_collectors(void);
 const plugin *load_shipped_plugin(const char *name, gh_error *cause);
 /* A shipped collector's name, or a plugin's path. */
 const plugin *load_plugin(const char *name_or_path, gh_error *error);
+/* The same collector as it is shipped with store hooks, or else the plugin itself. */
+const plugin *load_observed_build(const plugin *plain, gh_error *error);
 
 #endif

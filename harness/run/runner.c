@@ -4,6 +4,7 @@
 
 #include <setjmp.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 struct runner {
@@ -11,7 +12,9 @@ struct runner {
   job *job;
   gh_checker *checker;
   uint32_t register_count;
-
+  gh_op op;      /* the one being performed */
+  bool *written; /* by live object */
+  bool spoilt;   /* a heap was abandoned, and not all of its memory was lent */
   jmp_buf stopped;
 };
 
@@ -19,7 +22,6 @@ runner *runner_create(const subject *checked, job *work) {
   runner *self = gh_allocate(1, sizeof *self);
   self->subject = checked;
   self->job = work;
-
   return self;
 }
 
@@ -30,26 +32,30 @@ static void discard_checker(runner *self) {
 
 void runner_free(runner *self) {
   discard_checker(self);
-
+  free(self->written);
   free(self);
 }
 
 static void abandon_trace(void *context) {
-  longjmp(((runner *)context)->stopped, 1);
+  runner *self = context;
+  self->spoilt |= self->job->header.collector->close != NULL;
+  longjmp(self->stopped, 1);
 }
 
 static void prepare_checker(runner *self) {
+  const subject *checked = self->subject;
   if (self->register_count == register_count_of(&self->job->header))
     return;
   discard_checker(self);
   self->register_count = register_count_of(&self->job->header);
-  gh_checker_options options = {.depth = self->subject->depth,
+  gh_checker_options options = {.depth = checked->depth,
                                 .register_count = self->register_count,
-                                .unchecked = self->subject->unchecked,
+                                .checking = checked->checking,
+                                .stores = checked->build->stores,
                                 .stop = abandon_trace,
                                 .context = self};
-  self->checker = gh_checker_create(self->subject->plugin->collector, self->subject->spec, options,
-                                    &self->job->log);
+  self->checker =
+      gh_checker_create(checked->build->collector, checked->spec, options, &self->job->log);
 }
 
 static void open_heap(void *context) {
@@ -59,70 +65,97 @@ static void open_heap(void *context) {
                    work->explain);
 }
 
-static void perform_latest(void *context) {
+static void perform_op(void *context) {
   runner *self = context;
-  gh_checker_perform(self->checker, &self->job->ops[self->job->performed - 1]);
+  gh_checker_perform(self->checker, &self->op);
 }
 
 static void close_heap(void *context) {
   gh_checker_finish(((runner *)context)->checker);
 }
 
-static void begin_trace(runner *self) {
-  self->job->traces++;
-  self->job->performed = 0;
-  call_on_fixed_stack(open_heap, self);
-}
-
-/* When a failure is to be explained, only the output of the failing operation is of interest. */
-static void perform(runner *self, gh_op op) {
-  job *work = self->job;
-  work->ops[work->performed++] = op;
-  if (work->explain)
-    lseek(STDERR_FILENO, 0, SEEK_SET);
-  call_on_fixed_stack(perform_latest, self);
-}
-
-static void run_given_trace(runner *self) {
-  job *work = self->job;
-  begin_trace(self);
-  for (size_t i = 0; i < work->op_count && !work->stop; i++)
-    if (gh_checker_applies(self->checker, &work->ops[i]))
-      perform(self, work->ops[i]);
-  call_on_fixed_stack(close_heap, self);
-}
-
 static bool wants_more(const job *work) {
   return work->log.tally.counts[GH_COUNT_OPERATIONS] < work->batch.quota && !work->stop;
 }
 
-static bool perform_generated(void *context, gh_op op) {
+/* When a failure is to be explained, only the output of the failing operation is of interest. */
+static bool perform(void *context, gh_op op) {
   runner *self = context;
-  perform(self, op);
-  return wants_more(self->job);
+  job *work = self->job;
+  size_t index = work->performed++;
+  if (index < work->capacity)
+    work->ops[index] = op;
+  if (work->explain)
+    lseek(STDERR_FILENO, 0, SEEK_SET);
+  self->op = op;
+  call_on_fixed_stack(perform_op, self);
+  return wants_more(work);
 }
 
-static void run_batch(runner *self) {
+static void perform_given(runner *self) {
+  const job *work = self->job;
+  for (size_t i = 0; i < work->given_count && !work->stop; i++)
+    if (gh_checker_applies(self->checker, &work->given[i]))
+      perform(self, work->given[i]);
+}
+
+/* A register only ever changes one object for another, so the two ends have the least alive. */
+static void perform_live(runner *self, dice luck) {
+  job *work = self->job;
+  population objects = work->batch.live;
+  free(self->written);
+  self->written = gh_allocate(objects.count, sizeof *self->written);
+  bool more = perform(self, filling_for(work->header.collector, objects)) &&
+              perform(self, (gh_op){.code = GH_OP_COLLECT});
+  work->figures = (live_figures){gh_checker_count_live(self->checker), 0};
+  if (!more || work->figures.least_live < objects.count)
+    return;
+  generate_live_ops(luck, objects, self->written, &work->header, self->checker, perform, self);
+  work->figures.least_live = GH_MIN(work->figures.least_live, gh_checker_count_live(self->checker));
+  for (size_t i = 0; i < objects.count; i++)
+    work->figures.objects_written += self->written[i];
+}
+
+static void attempt_trace(runner *self) {
   job *work = self->job;
   const batch *stretch = &work->batch;
-  while (wants_more(work)) {
-    dice luck = seeded(
-        (uint64_t[]){stretch->seed, stretch->number, stretch->first_trace + work->traces}, 3);
+  uint64_t identity[] = {stretch->seed, stretch->number, stretch->first_trace + work->traces};
+  dice luck = seeded(identity, GH_COUNT_OF(identity));
+  if (stretch->quota > 0 && stretch->live.count == 0)
     draw_settings(&luck, &work->header);
-    begin_trace(self);
-    generate_trace(luck, stretch->workload, &work->header, self->checker, perform_generated, self);
-    call_on_fixed_stack(close_heap, self);
+  work->performed = 0;
+  call_on_fixed_stack(open_heap, self);
+  if (stretch->quota == 0)
+    perform_given(self);
+  else if (stretch->live.count > 0)
+    perform_live(self, luck);
+  else
+    generate_trace(luck, stretch->workload, &work->header, self->checker, perform, self);
+  call_on_fixed_stack(close_heap, self);
+}
+
+static void attempt_until_stopped(runner *self) {
+  if (!setjmp(self->stopped))
+    attempt_trace(self);
+}
+
+static void run_trace(runner *self) {
+  gh_log *log = &self->job->log;
+  uint64_t counts[GH_COUNTER_COUNT];
+  memcpy(counts, log->tally.counts, sizeof counts);
+  self->job->traces++;
+  attempt_until_stopped(self);
+  if (log->must_repeat) {
+    memcpy(log->tally.counts, counts, sizeof counts);
+    attempt_until_stopped(self);
   }
 }
 
-/* A heap whose memory is all lent can be left in any state. Any other has spoilt the process. */
 bool run_job(runner *self) {
+  const job *work = self->job;
   prepare_checker(self);
-  if (setjmp(self->stopped))
-    return !self->job->header.collector->close;
-  if (self->job->batch.quota > 0)
-    run_batch(self);
-  else
-    run_given_trace(self);
-  return true;
+  do
+    run_trace(self);
+  while (work->log.status == GH_HELD && wants_more(work) && work->batch.live.count == 0);
+  return !self->spoilt;
 }

@@ -2,7 +2,7 @@
 #ifndef HARNESS_RUNNER_H
 #define HARNESS_RUNNER_H
 
-#include "../search/generator.h"
+#include "../search/live.h"
 #include "subject.h"
 
 /* A numbered stretch of a search. Its traces depend on the seed and on their numbers alone. */
@@ -12,21 +12,33 @@ typedef struct batch {
   uint64_t first_trace;
   uint64_t quota; /* of operations */
   workload workload;
+  population live; /* if there is one, the batch is a single trace on top of it */
 } batch;
+
+/* What a batch on a live heap adds to the tally. */
+typedef struct live_figures {
+  uint64_t least_live;
+  uint64_t objects_written;
+} live_figures;
+
+/* The operations of a live trace that build its heap. */
+enum { LIVE_SETUP_OPS = 2 };
 
 /* What is to be run, and what came of it. A supervisor can read it while it runs, or after a
  * crash, since an operation is written down before it is performed. */
 typedef struct job {
   trace_header header; /* afterwards, that of the latest trace */
-  batch batch;         /* with no quota, the job is to run `ops` */
-  size_t op_count;
+  batch batch;         /* with no quota, the job is to run `given` */
+  const gh_op *given;
+  size_t given_count;
   bool explain;
   volatile bool stop; /* end after this operation */
 
   gh_log log;
+  live_figures figures;
   uint64_t traces;
-
-  size_t performed; /* `ops` now starts with this many that applied */
+  volatile size_t performed; /* in the latest trace */
+  size_t capacity;           /* of `ops`, which has as many of those as fit */
   gh_op ops[];
 } job;
 

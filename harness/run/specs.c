@@ -14,11 +14,11 @@
 
 #include <xxhash.h>
 
-char *translate_spec(const char *path, gh_error *error) {
+char *translate_spec(const char *path, spec_translator *translator, gh_error *error) {
   char *library = library_path("specs");
-  char *code = gh_spec_compile(path, library, error);
+  char *text = translator(path, library, error);
   free(library);
-  return code;
+  return text;
 }
 
 static const gh_spec *load_object(const char *path, gh_error *error) {
@@ -123,7 +123,7 @@ static const gh_spec *load_code(const char *code, gh_error *error) {
 }
 
 const gh_spec *load_spec_file(const char *path, gh_error *error) {
-  char *code = translate_spec(path, error);
+  char *code = translate_spec(path, gh_spec_compile, error);
   const gh_spec *spec = code ? load_code(code, error) : NULL;
   free(code);
   return spec;

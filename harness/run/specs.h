@@ -4,8 +4,9 @@
 
 #include <ghostheap/spec.h>
 
-/* The spec's C, with the shipped specs there to be imported. The caller frees it. */
-char *translate_spec(const char *path, gh_error *error);
+typedef char *spec_translator(const char *path, const char *library, gh_error *error);
+/* With the shipped specs there to be imported. The caller frees the text. */
+char *translate_spec(const char *path, spec_translator *translator, gh_error *error);
 
 bool is_shipped_spec(const char *name);
 const gh_spec *load_shipped_spec(const char *name, gh_error *error);

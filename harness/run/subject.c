@@ -2,8 +2,6 @@
 
 #include "specs.h"
 
-#include <ghostheap/checker.h>
-
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -28,7 +26,9 @@ static const gh_spec *load_spec_for(const subject *self, gh_error *error) {
   return load_shipped_spec(is_shipped_spec(collector->name) ? collector->name : "core", error);
 }
 
-bool choose_spec(subject *self, gh_error *error) {
-  self->spec = load_spec_for(self, error);
+bool complete_subject(subject *self, gh_error *error) {
+  bool observes = self->checking == GH_CHECK_INCREMENTAL && self->depth == GH_DEPTH_GHOST;
+  self->build = observes ? load_observed_build(self->plugin, error) : self->plugin;
+  self->spec = self->build ? load_spec_for(self, error) : NULL;
   return self->spec && gh_spec_suits(self->spec, self->plugin->collector, error);
 }

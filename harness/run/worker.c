@@ -14,7 +14,7 @@
 
 enum { TICK_MILLISECONDS = 5, OUTPUT_KEPT = 1 << 20, OUTPUT_SHOWN = 3000, SIGNAL_STACK = 1 << 16 };
 
-/* Shared with the child. The job follows it. */
+/* Shared with the child. The job follows it, and then room for a given trace. */
 typedef struct last_words {
   volatile bool leaving; /* its job is done, and it is on its way out */
   bool faulted;
@@ -86,9 +86,10 @@ static _Noreturn void serve(const worker *self, int channel) {
 worker *worker_create(const subject *checked, size_t capacity, bool explains) {
   worker *self = gh_allocate(1, sizeof *self);
   self->subject = checked;
-  self->shared_bytes = sizeof(last_words) + sizeof(job) + capacity * sizeof(gh_op);
+  self->shared_bytes = sizeof(last_words) + sizeof(job) + 2 * capacity * sizeof(gh_op);
   self->words = share_memory(self->shared_bytes);
   self->job = (job *)(self->words + 1);
+  self->job->capacity = capacity;
   self->output = explains ? open_scratch_file(OUTPUT_KEPT) : -1;
   return self;
 }
@@ -133,7 +134,9 @@ static void start(worker *self, const trace_header *header, uint64_t patience) {
   work->header = *header;
   work->explain = self->output >= 0;
   work->stop = false;
-  work->traces = work->performed = 0;
+  work->traces = 0;
+  work->performed = 0;
+  work->figures = (live_figures){0};
   work->log.status = GH_HELD;
   work->log.evaluating = false;
   work->log.tally = (gh_tally){0};
@@ -148,9 +151,11 @@ static void start(worker *self, const trace_header *header, uint64_t patience) {
 }
 
 void worker_start_trace(worker *self, const trace *given, uint64_t patience) {
+  gh_op *room = self->job->ops + self->job->capacity;
   self->job->batch = (batch){0};
-  self->job->op_count = given->ops.count;
-  gh_copy_items(self->job->ops, given->ops.items, given->ops.count, sizeof(gh_op));
+  self->job->given = room;
+  self->job->given_count = given->ops.count;
+  gh_copy_items(room, given->ops.items, given->ops.count, sizeof(gh_op));
   start(self, &given->header, patience);
 }
 
@@ -252,7 +257,8 @@ const job *worker_job(const worker *self) {
 
 void copy_performed(trace *to, const job *from) {
   to->header = from->header;
-  GH_RESERVE(to->ops, from->performed);
-  gh_copy_items(to->ops.items, from->ops, from->performed, sizeof(gh_op));
-  to->ops.count = from->performed;
+  size_t count = GH_MIN(from->performed, from->capacity);
+  GH_RESERVE(to->ops, count);
+  gh_copy_items(to->ops.items, from->ops, count, sizeof(gh_op));
+  to->ops.count = count;
 }

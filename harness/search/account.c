@@ -20,6 +20,14 @@ static void add_all(uint64_t *to, const uint64_t *from, size_t count) {
 void add_job(account *self, const job *done) {
   const gh_tally *tally = &done->log.tally;
   self->traces += done->traces;
+  if (done->batch.live.count > 0 && (!self->has_live_heap || done->figures.objects_written > 0)) {
+    uint64_t least = done->figures.least_live;
+    self->figures.least_live =
+        self->has_live_heap ? GH_MIN(self->figures.least_live, least) : least;
+    self->figures.objects_written =
+        GH_MAX(self->figures.objects_written, done->figures.objects_written);
+    self->has_live_heap = true;
+  }
   add_all(self->tally.counts, tally->counts, GH_COUNT_OF(tally->counts));
   add_all(self->tally.operations, tally->operations, GH_COUNT_OF(tally->operations));
   add_all(self->tally.evaluations, tally->evaluations, GH_COUNT_OF(tally->evaluations));

@@ -7,9 +7,12 @@
 
 typedef struct account {
   double started;
+  double setup_seconds; /* before the search proper */
   uint64_t seed;
   uint64_t traces;
   gh_tally tally;
+  bool has_live_heap;
+  live_figures figures;
   GH_VECTOR(finding *) findings;
   uint64_t known;   /* failures that were expected, or on file */
   char doubt[1024]; /* why the run is inconclusive unless it has findings, or empty */

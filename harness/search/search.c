@@ -14,6 +14,7 @@ typedef struct searcher {
   worker **lanes; /* batch n is in lane n % lane_count */
   size_t lane_count;
   size_t lanes_open;
+  uint64_t batch_ops;
   uint64_t started;
   uint64_t settled;
   bool ended;
@@ -23,8 +24,14 @@ static worker *lane_of(const searcher *self, uint64_t number) {
   return self->lanes[number % self->lane_count];
 }
 
+/* Building the first live heap is not taken out of the budget. */
 static bool is_out_of_time(const searcher *self) {
-  return was_interrupted() || seconds_spent(self->books) >= self->plan->seconds;
+  account *books = self->books;
+  bool is_first = self->settled == 0 && self->started > 0 && worker_is_busy(self->lanes[0]);
+  if (self->plan->live.count > 0 && is_first &&
+      worker_job(self->lanes[0])->performed <= LIVE_SETUP_OPS)
+    books->setup_seconds = seconds_spent(books);
+  return was_interrupted() || seconds_spent(books) - books->setup_seconds >= self->plan->seconds;
 }
 
 static uint32_t count_busy(const searcher *self) {
@@ -37,7 +44,7 @@ static uint32_t count_busy(const searcher *self) {
 /* Most failures come early, so jobs are added as batches end. */
 static bool has_room(const searcher *self) {
   return self->started - self->settled < self->lane_count &&
-         count_busy(self) < GH_MIN(self->plan->jobs, 1 + 4 * self->settled);
+         count_busy(self) < GH_MIN(self->plan->jobs, 2 + 4 * self->settled);
 }
 
 /* Small counterexamples are the likeliest, so a mixed search looks for nothing else at first. */
@@ -48,13 +55,13 @@ static workload workload_of(const search_plan *plan, uint64_t number) {
 
 static void start_batches(searcher *self) {
   const search_plan *plan = self->plan;
-  while (self->started * BATCH_OPS < plan->ops && has_room(self)) {
+  while (self->started * self->batch_ops < plan->ops && has_room(self)) {
     if (self->lanes_open < self->lane_count)
       self->lanes[self->lanes_open++] = worker_create(plan->subject, MAX_GENERATED_OPS, false);
-    uint64_t quota = GH_MIN(BATCH_OPS, plan->ops - self->started * BATCH_OPS);
-    worker_start_batch(
-        lane_of(self, self->started), &plan->header,
-        (batch){self->books->seed, self->started, 0, quota, workload_of(plan, self->started)});
+    uint64_t quota = GH_MIN(self->batch_ops, plan->ops - self->started * self->batch_ops);
+    worker_start_batch(lane_of(self, self->started), &plan->header,
+                       (batch){self->books->seed, self->started, 0, quota,
+                               workload_of(plan, self->started), plan->live});
     self->started++;
   }
 }
@@ -67,6 +74,22 @@ static batch rest_of(const job *done) {
   return rest;
 }
 
+/* A live trace is too long to keep on the chance that it fails. If it does, it is made again. */
+static finding *take_sighting(const search_plan *plan, const job *done) {
+  if (done->performed <= done->capacity)
+    return finding_create(plan->subject, done);
+  worker *again = worker_create(plan->subject, done->performed, false);
+  batch same = done->batch;
+  same.quota = done->performed;
+  worker_start_batch(again, &plan->header, same);
+  while (worker_is_busy(again))
+    workers_wait(&again, 1);
+  finding *sighting = finding_create(plan->subject, worker_job(again));
+  sighting->failure = done->log.failure;
+  worker_free(again);
+  return sighting;
+}
+
 static bool settle(searcher *self, worker *lane, gh_error *error) {
   const search_plan *plan = self->plan;
   const job *done = worker_job(lane);
@@ -77,10 +100,12 @@ static bool settle(searcher *self, worker *lane, gh_error *error) {
     return false;
   }
   if (done->log.status == GH_VIOLATED) {
-    finding *sighting = finding_create(plan->subject, done);
-    sighting->seconds = seconds_spent(self->books);
+    double seconds = seconds_spent(self->books);
+    finding *sighting = take_sighting(plan, done);
+    sighting->seconds = seconds;
     self->ended = !plan->on_failure(plan->context, sighting);
   }
+  self->ended |= done->log.status == GH_HELD && done->figures.least_live < plan->live.count;
   if (rest_of(done).quota > 0 && !self->ended && !is_out_of_time(self))
     worker_start_batch(lane, &plan->header, rest_of(done));
   else
@@ -118,6 +143,7 @@ static bool run_batches(searcher *self, gh_error *error) {
 
 bool search(const search_plan *plan, account *books, gh_error *error) {
   searcher self = {.plan = plan, .books = books, .lane_count = (size_t)plan->jobs * LANES_PER_JOB};
+  self.batch_ops = plan->live.count > 0 ? live_trace_length(plan->live) : BATCH_OPS;
   self.lanes = gh_allocate(self.lane_count, sizeof(worker *));
   bool usable = run_batches(&self, error);
   for (size_t i = 0; i < self.lanes_open; i++)

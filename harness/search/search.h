@@ -7,8 +7,9 @@ typedef struct search_plan {
   const subject *subject;
   trace_header header;
   workload workload;
+  population live;
   uint64_t ops;   /* at most */
-  double seconds; /* at most, from when the account was opened */
+  double seconds; /* at most, after the set-up */
   uint32_t jobs;
   /* Is given each failure, in an order that depends on the seed alone, and owns it. Returns whether
    * to go on. */

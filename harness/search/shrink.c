@@ -10,19 +10,20 @@
 enum {
   SHORT_TRACE = 48, /* the quadratic passes wait until it is this short */
   SMALL_NUMBER = 16,
-  NEAR_REGISTERS = 8,
+  NEAR_REGISTERS = GH_FIRST_FILLED + 2,
   STEPS_IN_A_CYCLE = 256,
 };
 
-/* In operations, weighted by their trace's length since the heap that is checked grows with it. */
+/* The effort allowed is the greater of these: so many units, or so many runs of the whole trace. */
 #define MOST_EFFORT UINT64_C(1000000000)
+enum { MOST_RUNS = 16, BIGGEST_WEIGHT = 1000 };
 
 typedef struct shrinker {
   trace *best;
   trace candidate;
   shrink_oracle *fails;
   void *context;
-  uint64_t effort;
+  uint64_t effort_left;
   uint64_t gains;
 } shrinker;
 
@@ -67,7 +68,15 @@ static bool is_valid(const trace *candidate) {
 }
 
 static bool has_strength(const shrinker *self) {
-  return self->effort < MOST_EFFORT;
+  return self->effort_left > 0;
+}
+
+/* Operations and objects built, weighted by their number since the heap to check grows with it. */
+static uint64_t effort_of(const trace *candidate) {
+  uint64_t length = candidate->ops.count;
+  GH_EACH (op, candidate->ops)
+    length += builds_structure(op->code) ? op->number : 0;
+  return length * GH_MIN(length, BIGGEST_WEIGHT) + BIGGEST_WEIGHT;
 }
 
 /* Starts a candidate as a copy of the best, and returns its operations. */
@@ -77,8 +86,8 @@ static gh_op *edit(shrinker *self) {
 }
 
 static bool keep_if_failing(shrinker *self) {
-  size_t length = self->candidate.ops.count;
-  self->effort += length * length + 1000;
+  uint64_t effort = effort_of(&self->candidate);
+  self->effort_left -= GH_MIN(effort, self->effort_left);
   if (!self->fails(self->context, &self->candidate))
     return false;
   trace_assign(self->best, &self->candidate);
@@ -153,6 +162,17 @@ static void restore_standard_settings(shrinker *self) {
   }
 }
 
+static void drop_unused_registers(shrinker *self) {
+  uint64_t standard = setting_at(self->best->header.collector, SETTING_ROOTS).standard;
+  uint32_t used = registers_used(self->best);
+  uint64_t wanted = GH_MAX(standard, used);
+  if (wanted >= nil_slot_of(&self->best->header) || self->best->header.pinned >> SETTING_ROOTS & 1)
+    return;
+  edit(self);
+  trace_set(&self->candidate, SETTING_ROOTS, wanted);
+  keep_if_failing(self);
+}
+
 static void lower_number(shrinker *self, size_t index) {
   gh_op op = op_at(self, index);
   uint64_t original = op.number;
@@ -202,7 +222,7 @@ static void lower_code(shrinker *self, size_t index) {
     attempt_op(self, index,
                (gh_op){GH_OP_CHAIN, op.target, .choice = op.choice, .number = op.number});
   gh_links links;
-  if (op.code >= GH_OP_CHAIN &&
+  if (builds_structure(op.code) && has_target &&
       gh_find_links(&self->best->header.collector->kinds.items[op.choice], &links))
     attempt_op(self, index,
                (gh_op){GH_OP_NEW, op.target, .choice = op.choice, .number = links.length});
@@ -334,6 +354,7 @@ static void shrink_once(shrinker *self) {
                                                          lower_place, lower_slots,  swap_with_next};
   uint64_t gains = self->gains;
   cut_chunks(self);
+  drop_unused_registers(self);
   lower_settings(self);
   for (size_t i = 0; i < GH_COUNT_OF(cuts) && gains == self->gains; i++)
     if (length_of(self) <= SHORT_TRACE)
@@ -345,6 +366,8 @@ static void shrink_once(shrinker *self) {
 
 void shrink(trace *failing, shrink_oracle *fails, void *context) {
   shrinker self = {.best = failing, .fails = fails, .context = context};
+  uint64_t effort = MOST_RUNS * effort_of(failing);
+  self.effort_left = GH_MAX(effort, MOST_EFFORT);
   uint64_t gains;
   do {
     gains = self.gains;

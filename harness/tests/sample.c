@@ -111,7 +111,9 @@ trace draw_trace(size_t length) {
   result.header.settings[RUN_SETTING_COUNT + 1] = draw_below(2);
   while (result.ops.count < length) {
     gh_op op = draw_op(&result.header);
-    if (is_valid_op(sample_collector(), &op, NULL))
+    bool fills = op.code == GH_OP_FILL_TREE || op.code == GH_OP_FILL_RANDOM;
+    bool fits = !fills || GH_FIRST_FILLED + op.number <= nil_slot_of(&result.header);
+    if (is_valid_op(sample_collector(), &op, NULL) && fits)
       GH_PUSH(result.ops, op);
   }
   return result;

@@ -74,8 +74,8 @@ Test(traces, mean_the_same_however_people_save_them) {
 }
 
 Test(traces, have_as_many_registers_as_they_name) {
-  expect_text(reading_of(SAMPLE_HEADER "statics.0 = nil\nr4095 = statics.0\n"),
-              SAMPLE_HEADER "set roots 4096\n\nstatics.0 = nil\nr4095 = statics.0\n");
+  expect_text(reading_of(SAMPLE_HEADER "statics.0 = nil\nr19999999 = statics.0\n"),
+              SAMPLE_HEADER "set roots 20000000\n\nstatics.0 = nil\nr19999999 = statics.0\n");
 }
 
 Test(traces, with_a_bad_start_are_refused) {
@@ -116,7 +116,7 @@ Test(traces, with_a_bad_line_are_refused_with_the_place_and_the_cause) {
       {"r0.clas = r1", "3:4", "did you mean 'class'?"},
       {"r0[r1 = r2", "3:7", "expected ']'"},
       {"r0.0 =", "3:7", "found the end of the line"},
-      {"r4096 = nil", "3:1", "a root up to r4095"},
+      {"r20000000 = nil", "3:1", "a root up to r19999999"},
       {"nil = r0", "3:1", "found 'nil'"},
       {"statics.3 = nil", "3:9", "the number of a slot that this set has"},
       {"r0.0 = 0x10000000000000000", "3:8", "a number"},

@@ -72,9 +72,9 @@ static bool match_register(matcher *self, gh_slot *slot) {
   const char *text = self->next->text;
   if (text[0] != 'r' || !parse_number(text + 1, &number))
     return miss(self, "a root such as r0");
-  _Static_assert(MAX_ROOTS == 4096, "the message names the last register");
+  _Static_assert(MAX_ROOTS == 20000000, "the message names the last register");
   if (number >= MAX_ROOTS)
-    return miss(self, "a root up to r4095");
+    return miss(self, "a root up to r19999999");
   *slot = (gh_slot)number;
   self->next++;
   return true;

@@ -23,6 +23,8 @@ const op_form op_forms[GH_OPCODE_COUNT] = {
     [GH_OP_POP] = {"pop", "pop R", NEEDS(pop)},
     [GH_OP_CHAIN] = {"chain", "T = chain N K", NEEDS(allocate)},
     [GH_OP_TREE] = {"tree", "T = tree N K", NEEDS(allocate)},
+    [GH_OP_FILL_TREE] = {"fill tree", "fill tree N K", NEEDS(allocate)},
+    [GH_OP_FILL_RANDOM] = {"fill random", "fill random N K", NEEDS(allocate)},
 };
 
 bool has_operand(gh_opcode code, enum operand operand) {

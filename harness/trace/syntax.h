@@ -30,6 +30,11 @@ typedef struct op_form {
 
 extern const op_form op_forms[GH_OPCODE_COUNT];
 
+/* Whether it makes many objects, by allocating and storing. */
+static inline bool builds_structure(gh_opcode code) {
+  return code >= GH_OP_CHAIN;
+}
+
 bool has_operand(gh_opcode code, enum operand operand);
 bool collector_offers(const gh_collector *collector, gh_opcode code);
 

@@ -65,6 +65,8 @@ uint32_t registers_used(const trace *self) {
     GH_EACH (slot, slots)
       if (**slot < nil_slot_of(&self->header))
         used = GH_MAX(used, **slot + 1);
+    if (op->code == GH_OP_FILL_TREE || op->code == GH_OP_FILL_RANDOM)
+      used = GH_MAX(used, GH_FIRST_FILLED + (uint32_t)op->number);
   }
   return used;
 }

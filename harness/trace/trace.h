@@ -7,7 +7,7 @@
 #define TRACE_SUFFIX ".trace"
 #define TRACE_VERSION 1
 #define MAX_TRACE_BYTES ((size_t)128 << 20)
-#define MAX_ROOTS 4096
+#define MAX_ROOTS 20000000
 
 /* The run's own settings come first, and then the collector's. */
 enum { SETTING_ROOTS, SETTING_DEPTH, SETTING_TIMEOUT, RUN_SETTING_COUNT };

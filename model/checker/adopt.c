@@ -37,10 +37,11 @@ static const struct list_form {
 
 /* Words that mean something of their own in a trace or a spec. */
 static const char *const reserved[] = {
-    "nil",        "new",         "step",    "finish", "collect",   "push",     "pop",
-    "via",        "address",     "none",    "expect", "collector", "fault",    "set",
-    "operations", "checkpoints", "outside", "read",   "write",     "allocate", "copy",
-    "initialize", "roots",       "depth",   "other",  "timeout",   "chain",    "tree",
+    "nil",   "new",      "step",       "finish",      "collect", "push",
+    "pop",   "via",      "address",    "none",        "expect",  "collector",
+    "fault", "set",      "operations", "checkpoints", "outside", "read",
+    "write", "allocate", "copy",       "initialize",  "roots",   "depth",
+    "other", "timeout",  "chain",      "tree",        "fill",
 };
 
 static const gh_kind standard_kinds[] = {{.name = "object", .element = "p", .max_length = 64}};

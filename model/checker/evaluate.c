@@ -4,19 +4,19 @@
  * one: the latest checkpoint of this operation, or else its start.
  *
  * One operation on a heap of n objects can pass n checkpoints or take n steps, and evaluating
- * everything at each would take time in n squared. So an operation has a fixed allowance of effort,
- * which is enough for a few hundred live objects. Once that is spent, a checkpoint is evaluated
- * only at its 1st, 8th, 64th... pass, along with the one after so that old() is exact there. */
+ * everything at each would take time in n squared. So that is done only on a small heap, and within
+ * an allowance of effort. Otherwise a checkpoint is evaluated at its 1st, 8th, 64th... pass, along
+ * with the one after so that old() is exact there. */
 #include "internal.h"
 
 #include "../ghost/liveness.h"
 
 #include <inttypes.h>
 
-enum { EFFORT_ALLOWED = 1 << 18 }; /* objects looked at */
+enum { SMALL_HEAP = 256, EFFORT_ALLOWED = 1 << 18 }; /* both in objects */
 
 static gh_checker *owner_of(gh_evaluation *evaluation) {
-  return (gh_checker *)(void *)((char *)evaluation - offsetof(gh_checker, evaluation));
+  return (gh_checker *)(void *)((char *)evaluation - offsetof(gh_checker, watched.evaluation));
 }
 
 static void abandon_clause(gh_evaluation *evaluation, uint32_t site, const char *problem,
@@ -29,8 +29,8 @@ static void abandon_clause(gh_evaluation *evaluation, uint32_t site, const char 
 }
 
 void gh_prepare_evaluation(gh_checker *checker) {
-  checker->evaluation.undefined = abandon_clause;
-  checker->evaluation.mark_live = gh_mark_live;
+  checker->watched.evaluation.undefined = abandon_clause;
+  checker->watched.evaluation.mark_live = gh_mark_live;
 }
 
 static gh_state *old_state_for(gh_checker *checker, const gh_clause *clause) {
@@ -40,36 +40,57 @@ static gh_state *old_state_for(gh_checker *checker, const gh_clause *clause) {
   return since_checkpoint ? &checker->at_checkpoint.state : &checker->at_start.state;
 }
 
-/* If not, checker->clause is the first that does not. */
+/* Units know only the old state that the journal keeps. */
+static gh_outcome outcome_of(gh_checker *checker, const gh_duty *duty) {
+  const gh_clause *clause = duty->clause;
+  gh_evaluation *run = &checker->watched.evaluation;
+  if (clause->old_uses)
+    checker->state.old = old_state_for(checker, clause);
+  bool knows_old = !clause->old_uses || checker->state.old == &checker->at_start.state;
+  if (checker->rechecks && clause->recheck && knows_old) {
+    gh_outcome outcome = clause->recheck(run, &checker->state, duty->units);
+    if (outcome != GH_CLAUSE_FALSE)
+      return outcome;
+  }
+  return clause->check(run, &checker->state);
+}
+
+/* If not, checker->duty is the first that does not. A unit that meets something undefined may have
+ * been at a key that is no longer in its domain, so the rest is then evaluated plainly. */
 static bool all_hold(gh_checker *checker, const gh_moment *moment) {
-  if (setjmp(checker->abandon))
-    return false;
-  for (size_t i = 0; i < moment->clauses.count; i++) {
-    const gh_clause *clause = checker->clause = moment->clauses.items[i];
+  checker->duty = moment->duties.items;
+  checker->state.old = &checker->state;
+  if (setjmp(checker->abandon)) {
+    if (!checker->rechecks)
+      return false;
+    checker->rechecks = false;
+  }
+  for (; checker->duty < moment->duties.items + moment->duties.count; checker->duty++) {
+    const gh_clause *clause = checker->duty->clause;
     if (checker->pace.old_is_stale && clause->kind == GH_INVARIANT && clause->old_uses)
       continue;
-    checker->state.old = old_state_for(checker, clause);
-    gh_outcome outcome = clause->check(&checker->evaluation, &checker->state);
+    gh_outcome outcome = outcome_of(checker, checker->duty);
     if (outcome == GH_CLAUSE_FALSE)
       return false;
-    checker->log->tally.evaluations[clause - checker->spec->clauses] += outcome == GH_CLAUSE_TRUE;
+    *checker->duty->evaluations += outcome == GH_CLAUSE_TRUE;
   }
   return true;
 }
 
 static void explain(gh_checker *checker) {
-  checker->evaluation.note_count = 0;
+  checker->watched.evaluation.note_count = 0;
   checker->undefined.site = NULL;
   if (!setjmp(checker->abandon))
-    checker->clause->explain(&checker->evaluation, &checker->state);
+    checker->duty->clause->explain(&checker->watched.evaluation, &checker->state);
   gh_write_witness(checker, &checker->log->failure);
 }
 
 static void report_clause(gh_checker *checker, const char *checkpoint) {
   gh_failure *failure = &checker->log->failure;
-  const gh_site *site = &checker->spec->sites[checker->clause->site];
+  const gh_site *site = &checker->spec->sites[checker->duty->clause->site];
   snprintf(failure->invariant, sizeof failure->invariant, "%s", site->text);
-  snprintf(failure->description, sizeof failure->description, "%s", checker->clause->description);
+  snprintf(failure->description, sizeof failure->description, "%s",
+           checker->duty->clause->description);
   snprintf(failure->file, sizeof failure->file, "%s", site->file);
   snprintf(failure->checkpoint, sizeof failure->checkpoint, "%s", checkpoint);
   failure->line = site->line;
@@ -81,16 +102,16 @@ static void report_clause(gh_checker *checker, const char *checkpoint) {
 }
 
 static void evaluate(gh_checker *checker, const gh_moment *moment, const char *checkpoint) {
-  if (checker->log->status == GH_HELD && moment->clauses.count > 0 && !all_hold(checker, moment))
+  if (checker->log->status == GH_HELD && moment->duties.count > 0 && !all_hold(checker, moment))
     report_clause(checker, checkpoint);
 }
 
 static bool is_checking(const gh_checker *checker) {
-  return checker->log->status == GH_HELD && !checker->options.unchecked;
+  return checker->log->status == GH_HELD && gh_is_checked(checker);
 }
 
 bool gh_has_effort_left(const gh_checker *checker) {
-  return checker->pace.effort < EFFORT_ALLOWED;
+  return checker->state.to_abs.count <= SMALL_HEAP && checker->pace.effort < EFFORT_ALLOWED;
 }
 
 void gh_begin(gh_checker *checker, gh_event event) {
@@ -105,7 +126,27 @@ void gh_begin(gh_checker *checker, gh_event event) {
   checker->log->evaluating = true;
   evaluate(checker, &checker->before[event], "");
   uint32_t uses = checker->after[event].old_uses | checker->checkpoints_old_uses;
+  if (checker->incremental && !checker->outside_operations) {
+    gh_open_entry(&checker->journal);
+    uses &= ~checker->journal.mirrored;
+  }
   gh_snapshot_take(&checker->at_start, &checker->state, uses);
+  checker->log->evaluating = false;
+}
+
+/* After an upheaval a plain pass is quicker, and the next operation may well be another. */
+static void end_incrementally(gh_checker *checker, gh_event event) {
+  gh_journal *journal = &checker->journal;
+  checker->log->evaluating = true;
+  gh_gather_changes(journal);
+  if (journal->strayed)
+    gh_audit_lent_memory(checker);
+  checker->rechecks = !journal->upheaval;
+  if (checker->rechecks)
+    gh_prepare_records(journal->tracker);
+  evaluate(checker, &checker->after[event], "");
+  checker->rechecks = false;
+  gh_close_entry(journal);
   checker->log->evaluating = false;
 }
 
@@ -113,6 +154,10 @@ void gh_end(gh_checker *checker, gh_event event, bool same_cycle) {
   if (!is_checking(checker) || checker->pace.deferring)
     return;
   checker->pace.effort += checker->state.to_abs.count;
+  if (checker->incremental) {
+    end_incrementally(checker, event);
+    return;
+  }
   gh_audit_lent_memory(checker);
   if (checker->always_surveys && checker->log->status == GH_HELD)
     gh_survey_heap(checker);

@@ -6,16 +6,16 @@
 #include <inttypes.h>
 #include <string.h>
 
-static void unmap(gh_region *region, gh_node node) {
+static void unmap(gh_checker *checker, gh_region *region, gh_node node) {
   uintptr_t address = gh_region_locate(region, node);
   if (address != 0)
-    gh_region_set(region, address, GH_NO_ABS);
+    gh_remap(checker, region, address, GH_NO_ABS);
 }
 
 static void unmap_everywhere(gh_checker *checker, gh_node node) {
-  unmap(&checker->state.to_abs, node);
-  unmap(&checker->state.r2, node);
-  unmap(&checker->placed, node);
+  unmap(checker, &checker->state.to_abs, node);
+  unmap(checker, &checker->state.r2, node);
+  unmap(checker, &checker->placed, node);
 }
 
 void gh_forget_unused_nodes(gh_checker *checker) {

@@ -4,15 +4,22 @@
 
 #include "../ghost/graph.h"
 #include "../ghost/snapshot.h"
+#include "../incremental/journal.h"
 #include "allocator.h"
 
 #include <ghostheap/checker.h>
 
 #include <setjmp.h>
 
+typedef struct gh_duty {
+  const gh_clause *clause;
+  gh_unit *units;
+  uint64_t *evaluations;
+} gh_duty;
+
 /* The clauses that are evaluated at one kind of moment, in source order. */
 typedef struct gh_moment {
-  GH_VECTOR(const gh_clause *) clauses;
+  GH_VECTOR(gh_duty) duties;
   uint32_t uses;
   uint32_t old_uses;
 } gh_moment;
@@ -72,9 +79,12 @@ struct gh_checker {
   uint64_t checkpoints_passed; /* since the latest begin */
   gh_pace pace;
 
-  gh_evaluation evaluation;
+  bool incremental;
+  gh_journal journal; /* its mirror is `at_start` */
+  gh_watched_evaluation watched;
   jmp_buf abandon;
-  const gh_clause *clause; /* the one being evaluated */
+  const gh_duty *duty; /* the one being evaluated */
+  bool rechecks;       /* by way of its units */
   struct {
     const gh_site *site; /* NULL unless the clause was abandoned */
     const char *problem;
@@ -90,11 +100,17 @@ static inline void gh_count(gh_checker *checker, gh_counter counter) {
   checker->log->tally.counts[counter]++;
 }
 
+static inline bool gh_is_checked(const gh_checker *checker) {
+  return checker->options.checking != GH_CHECK_OFF;
+}
+
 static inline bool gh_has_ghost_calls(const gh_checker *checker) {
   return checker->options.depth == GH_DEPTH_GHOST;
 }
 
 /* failure.c. Only the first report of a run has any effect. */
+/* At the end of a trace, for whatever reason: asks for it again if the store hooks were blind. */
+void gh_settle_hooks(gh_checker *checker);
 void gh_stop(gh_checker *checker, gh_status status);
 void gh_report_mishap(gh_checker *checker, gh_mishap mishap, const char *format, ...)
     GH_PRINTF(3, 4);
@@ -113,6 +129,8 @@ void gh_bind_exports(gh_checker *checker);
 
 /* regions.c */
 void gh_accept_ghost_calls(gh_host *host, bool heeded);
+/* Changes toAbs, r2 or `placed`, and keeps the journal. Returns what the address mapped to. */
+gh_node gh_remap(gh_checker *checker, gh_region *region, uintptr_t address, gh_node node);
 void gh_map_newborn(gh_checker *checker, uintptr_t address, gh_node node);
 void gh_derive_regions(gh_checker *checker, bool same_cycle);
 
@@ -138,6 +156,8 @@ void gh_perform_part(gh_checker *checker, gh_op op);
 /* structures.c */
 bool gh_can_build(const gh_checker *checker, const gh_op *op);
 void gh_build(gh_checker *checker, const gh_op *op);
+bool gh_can_fill(const gh_checker *checker, const gh_op *op);
+void gh_fill(gh_checker *checker, const gh_op *op);
 
 /* witness.c */
 void gh_write_witness(const gh_checker *checker, gh_failure *failure);

@@ -122,7 +122,7 @@ static bool can_pop(const gh_checker *checker, const gh_op *op) {
 
 /* The arguments are what the spec's `requires` and `ensures` take as parameters. */
 static bool begin(gh_checker *checker, gh_event event, uint64_t a, uint64_t b, uint64_t c) {
-  uint64_t *arguments = checker->evaluation.arguments;
+  uint64_t *arguments = checker->watched.evaluation.arguments;
   arguments[0] = a;
   arguments[1] = b;
   arguments[2] = c;
@@ -160,7 +160,7 @@ static void copy(gh_checker *checker, const gh_op *op) {
 }
 
 static void reclaim_nodes(gh_checker *checker) {
-  bool sees_frees = !checker->options.unchecked &&
+  bool sees_frees = gh_is_checked(checker) &&
                     (gh_has_ghost_calls(checker) || checker->collector->traits & GH_REPORTS_FREES);
   gh_reclaim(&checker->builder, sees_frees);
   gh_forget_unused_nodes(checker);
@@ -178,9 +178,9 @@ static void allocate(gh_checker *checker, const gh_op *op) {
   gh_node node = gh_add_node(&checker->builder, op->choice, length);
   if (checker->collector->allocate(checker->heap, op->target, op->choice, length, node)) {
     checker->state.graph.nodes.items[node].flags |= GH_NODE_HELD;
-    checker->evaluation.arguments[2] = node;
+    checker->watched.evaluation.arguments[2] = node;
     gh_set_root(&checker->builder, op->target, (gh_value){.node = node});
-    if (!checker->options.unchecked)
+    if (gh_is_checked(checker))
       gh_map_newborn(checker, peek_address(checker, op->target), node);
     gh_count(checker, GH_COUNT_ALLOCATED);
   } else {
@@ -330,7 +330,7 @@ static void collect(gh_checker *checker, const gh_op *op) {
   if (!begin_plain(checker, GH_ON_COLLECT))
     return;
   checker->state.graph.current_marks = 0;
-  if (!checker->options.unchecked)
+  if (gh_is_checked(checker))
     gh_mark_live(&checker->state.graph, GH_NODE_MAY_LIVE);
   uint64_t freed_before;
   do {
@@ -362,6 +362,8 @@ static const struct {
     [GH_OP_POP] = {can_pop, pop},
     [GH_OP_CHAIN] = {gh_can_build, gh_build},
     [GH_OP_TREE] = {gh_can_build, gh_build},
+    [GH_OP_FILL_TREE] = {gh_can_fill, gh_fill},
+    [GH_OP_FILL_RANDOM] = {gh_can_fill, gh_fill},
 };
 
 bool gh_checker_applies(const gh_checker *checker, const gh_op *op) {

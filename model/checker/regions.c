@@ -3,6 +3,20 @@
 
 #include "../ghost/region.h"
 
+gh_node gh_remap(gh_checker *checker, gh_region *region, uintptr_t address, gh_node node) {
+  gh_node before = gh_region_set(region, address, node);
+  if (!checker->journal.upheaval && region != &checker->placed)
+    gh_note_remapping(&checker->journal,
+                      (gh_remapping){region == &checker->state.r2, address, before});
+  return before;
+}
+
+/* The mirror is about to be renewed, which would hide any store that the hooks have missed. */
+static void change_phase(gh_checker *checker) {
+  gh_test_hooks(&checker->journal);
+  gh_note_upheaval(&checker->journal);
+}
+
 /* A ghost call that comes at the wrong time is reported and has no effect. */
 static gh_checker *heed(gh_host *host, bool tracing, const char *call) {
   gh_checker *checker = gh_checker_of(host);
@@ -17,6 +31,7 @@ static void begin_tracing(gh_host *host, uintptr_t start, uintptr_t end) {
   if (!checker)
     return;
   gh_state *state = &checker->state;
+  change_phase(checker);
   state->tracing = true;
   state->cycle++;
   for (gh_region_cursor object = gh_region_start(&state->to_abs); gh_region_next(&object);)
@@ -31,7 +46,7 @@ static void move(gh_host *host, uintptr_t from, uintptr_t to) {
   gh_node node = gh_region_get(&checker->state.to_abs, from);
   if (node == GH_NO_ABS || to == 0)
     return;
-  gh_region_set(&checker->state.r2, to, node);
+  gh_remap(checker, &checker->state.r2, to, node);
   if (from != to)
     gh_count(checker, GH_COUNT_MOVED);
 }
@@ -46,6 +61,7 @@ static void end_tracing(gh_host *host) {
   if (!checker)
     return;
   gh_state *state = &checker->state;
+  change_phase(checker);
   gh_region r1 = state->to_abs;
   state->to_abs = state->r2;
   state->r2 = r1;
@@ -60,8 +76,10 @@ static void end_tracing(gh_host *host) {
 
 static void abort_tracing(gh_host *host) {
   gh_checker *checker = heed(host, true, "GH_ABORT_TRACING");
-  if (checker)
-    stop_tracing(&checker->state);
+  if (!checker)
+    return;
+  change_phase(checker);
+  stop_tracing(&checker->state);
 }
 
 static void release(gh_host *host, uintptr_t address) {
@@ -109,9 +127,9 @@ void gh_map_newborn(gh_checker *checker, uintptr_t address, gh_node node) {
   if (address == 0)
     return;
   if (gh_has_ghost_calls(checker)) {
-    gh_node_ends(checker, gh_region_set(&state->to_abs, address, node));
+    gh_node_ends(checker, gh_remap(checker, &state->to_abs, address, node));
     if (born_reached)
-      gh_region_set(&state->r2, address, node);
+      gh_remap(checker, &state->r2, address, node);
   } else if (checker->collector->traits & GH_NON_MOVING) {
     gh_node_ends(checker, gh_region_set(&checker->placed, address, node));
   }

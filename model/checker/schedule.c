@@ -57,10 +57,10 @@ const char *gh_clause_obstacle(const gh_clause *clause, const gh_collector *coll
   return NULL;
 }
 
-static void add_to(gh_moment *moment, const gh_clause *clause) {
-  GH_PUSH(moment->clauses, clause);
-  moment->uses |= clause->uses;
-  moment->old_uses |= clause->old_uses;
+static void add_to(gh_moment *moment, gh_duty duty) {
+  GH_PUSH(moment->duties, duty);
+  moment->uses |= duty.clause->uses;
+  moment->old_uses |= duty.clause->old_uses;
 }
 
 static bool is_tied_to(const gh_checker *checker, const gh_clause *clause, size_t checkpoint) {
@@ -71,19 +71,21 @@ static bool is_tied_to(const gh_checker *checker, const gh_clause *clause, size_
   return clause->at_every_checkpoint;
 }
 
-static void schedule(gh_checker *checker, const gh_clause *clause) {
+static void schedule(gh_checker *checker, gh_duty duty) {
+  const gh_clause *clause = duty.clause;
   gh_moment *moments = clause->kind == GH_REQUIRES ? checker->before : checker->after;
   for (size_t event = 0; event < GH_EVENT_COUNT; event++)
     if (clause->events >> event & 1)
-      add_to(&moments[event], clause);
+      add_to(&moments[event], duty);
   for (size_t i = 0; i < checker->collector->checkpoints.count; i++) {
     if (is_tied_to(checker, clause, i)) {
-      add_to(&checker->checkpoints[i], clause);
+      add_to(&checker->checkpoints[i], duty);
       checker->checkpoints_old_uses |= clause->old_uses;
     }
   }
   if (clause->kind == GH_INVARIANT)
     checker->invariants_old_uses |= clause->old_uses;
+  checker->journal.mirrored |= clause->old_uses & (GH_USES_TO_ABS | GH_USES_R2);
   checker->always_surveys |= (clause->uses & GH_USES_SURVEY) != 0;
 }
 
@@ -98,16 +100,22 @@ static bool has_weak_fields(const gh_collector *collector) {
 
 void gh_schedule_clauses(gh_checker *checker) {
   checker->always_surveys = !gh_has_ghost_calls(checker) || has_weak_fields(checker->collector);
-  for (size_t i = 0; i < checker->spec->clause_count && !checker->options.unchecked; i++)
-    if (!gh_clause_obstacle(&checker->spec->clauses[i], checker->collector, checker->options.depth))
-      schedule(checker, &checker->spec->clauses[i]);
+  gh_unit *units = checker->watched.evaluation.watch.units;
+  for (size_t i = 0; i < checker->spec->clause_count && gh_is_checked(checker); i++) {
+    const gh_clause *clause = &checker->spec->clauses[i];
+    if (!gh_clause_obstacle(clause, checker->collector, checker->options.depth))
+      schedule(checker, (gh_duty){clause, units, &checker->log->tally.evaluations[i]});
+    units += clause->unit_count;
+  }
+  checker->incremental =
+      checker->options.checking == GH_CHECK_INCREMENTAL && !checker->always_surveys;
 }
 
 void gh_schedule_free(gh_checker *checker) {
   for (size_t event = 0; event < GH_EVENT_COUNT; event++) {
-    free(checker->before[event].clauses.items);
-    free(checker->after[event].clauses.items);
+    free(checker->before[event].duties.items);
+    free(checker->after[event].duties.items);
   }
   for (size_t i = 0; i < GH_MAX_DECLARED; i++)
-    free(checker->checkpoints[i].clauses.items);
+    free(checker->checkpoints[i].duties.items);
 }

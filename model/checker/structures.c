@@ -1,6 +1,7 @@
-/* Builds a chain or a complete binary tree out of plain operations, in two registers that it
- * borrows while they are nil. The first objects are checked part by part, and the rest together.
- * When an allocation fails, the structure stays as far as it got. */
+/* Builds structures of many objects out of plain operations. A chain or a tree takes two registers
+ * that it borrows while they are nil; a filling gives each object a register of its own. The first
+ * objects are checked part by part, and the rest together. When an allocation fails, the structure
+ * stays as far as it got. */
 #include "internal.h"
 
 enum { CHECKED_SINGLY = 64 };
@@ -11,6 +12,7 @@ typedef struct mason {
   gh_links links;
   gh_slot fresh;
   gh_slot cursor;
+  uint64_t filled;
 } mason;
 
 static gh_slot nil_slot(const gh_checker *checker) {
@@ -57,11 +59,15 @@ static void add_leaf(const mason *self, uint64_t number) {
                                          .place = link_of(self, self->cursor, number % 2)});
 }
 
-static bool add_object(const mason *self, uint64_t number) {
+static bool allocate(const mason *self, gh_slot slot) {
   gh_checker *checker = self->checker;
-  gh_perform_part(checker, (gh_op){GH_OP_NEW, self->fresh, .choice = self->op->choice,
-                                   .number = self->links.length});
-  if (checker->log->status != GH_HELD || !checker->state.graph.roots.items[self->fresh].node)
+  gh_perform_part(
+      checker, (gh_op){GH_OP_NEW, slot, .choice = self->op->choice, .number = self->links.length});
+  return checker->log->status == GH_HELD && checker->state.graph.roots.items[slot].node;
+}
+
+static bool add_object(const mason *self, uint64_t number) {
+  if (!allocate(self, self->fresh))
     return false;
   if (self->op->code == GH_OP_CHAIN || number == 1)
     prepend(self);
@@ -70,14 +76,21 @@ static bool add_object(const mason *self, uint64_t number) {
   return true;
 }
 
-static void add_the_rest(const mason *self, uint64_t number) {
+/* Calls `add` for each number from 1 on, until it fails. Returns how many did not. */
+static uint64_t repeat(const mason *self, uint64_t count, bool (*add)(const mason *, uint64_t)) {
   gh_checker *checker = self->checker;
+  uint64_t done = 0;
+  while (done < GH_MIN(count, CHECKED_SINGLY) && add(self, done + 1))
+    done++;
+  if (done < CHECKED_SINGLY || done == count)
+    return done;
   gh_begin(checker, GH_ON_OTHER);
   checker->pace.deferring = true;
-  for (; number <= self->op->number && add_object(self, number); number++)
+  for (; done < count && add(self, done + 1); done++)
     gh_count(checker, GH_COUNT_PASSED_OVER);
   checker->pace.deferring = false;
   gh_end(checker, GH_ON_OTHER, false);
+  return done;
 }
 
 void gh_build(gh_checker *checker, const gh_op *op) {
@@ -85,11 +98,43 @@ void gh_build(gh_checker *checker, const gh_op *op) {
   self.cursor = find_spare(checker, op, self.fresh + 1);
   gh_find_links(&checker->collector->kinds.items[op->choice], &self.links);
   copy(&self, op->target, nil_slot(checker));
-  uint64_t number = 1;
-  while (number <= GH_MIN(op->number, CHECKED_SINGLY) && add_object(&self, number))
-    number++;
-  if (number > CHECKED_SINGLY && number <= op->number)
-    add_the_rest(&self, number);
+  repeat(&self, op->number, add_object);
   copy(&self, self.fresh, nil_slot(checker));
   copy(&self, self.cursor, nil_slot(checker));
+}
+
+bool gh_can_fill(const gh_checker *checker, const gh_op *op) {
+  return GH_FIRST_FILLED + op->number <= nil_slot(checker);
+}
+
+static gh_slot register_for(uint64_t number) {
+  return (gh_slot)(GH_FIRST_FILLED + number - 1);
+}
+
+static bool add_to_register(const mason *self, uint64_t number) {
+  return allocate(self, register_for(number));
+}
+
+/* From 1 to `count`, and the same every time. */
+static uint64_t scatter(uint64_t number, uint64_t count) {
+  uint64_t bits = number * UINT64_C(0x9e3779b97f4a7c15);
+  return 1 + (((bits ^ bits >> 29) * UINT64_C(0xbf58476d1ce4e5b9) >> 32) * count >> 32);
+}
+
+static bool add_links(const mason *self, uint64_t number) {
+  for (uint64_t child = 2 * number; child <= 2 * number + 1; child++) {
+    uint64_t target = self->op->code == GH_OP_FILL_TREE ? child : scatter(child, self->filled);
+    if (target <= self->filled)
+      gh_perform_part(self->checker,
+                      (gh_op){GH_OP_STORE, .source = register_for(target),
+                              .place = link_of(self, register_for(number), child % 2)});
+  }
+  return self->checker->log->status == GH_HELD;
+}
+
+void gh_fill(gh_checker *checker, const gh_op *op) {
+  mason self = {checker, op};
+  gh_find_links(&checker->collector->kinds.items[op->choice], &self.links);
+  self.filled = repeat(&self, op->number, add_to_register);
+  repeat(&self, self.filled, add_links);
 }

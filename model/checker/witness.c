@@ -70,15 +70,15 @@ static gh_node subject_of(const gh_checker *checker, const gh_note *note) {
 }
 
 static void print_notes(FILE *out, const gh_checker *checker) {
-  for (size_t i = 0; i < checker->evaluation.note_count; i++)
-    print_note(out, checker, &checker->evaluation.notes[i]);
+  for (size_t i = 0; i < checker->watched.evaluation.note_count; i++)
+    print_note(out, checker, &checker->watched.evaluation.notes[i]);
   if (checker->undefined.site)
     print_undefined(out, checker);
 }
 
 static void print_path_to_subject(FILE *out, const gh_checker *checker) {
-  for (size_t i = 0; i < checker->evaluation.note_count; i++) {
-    gh_node subject = subject_of(checker, &checker->evaluation.notes[i]);
+  for (size_t i = 0; i < checker->watched.evaluation.note_count; i++) {
+    gh_node subject = subject_of(checker, &checker->watched.evaluation.notes[i]);
     if (subject != GH_NO_ABS && subject < checker->state.graph.nodes.count) {
       gh_print_path(out, checker, subject);
       return;

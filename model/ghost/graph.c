@@ -7,6 +7,14 @@
 
 /* Below this size no number is used twice, so a short trace's objects are numbered as they come. */
 enum { FIRST_RECLAIM = 1 << 14 };
+enum { MOST_EDITS = 1 << 12 };
+
+static void note_edit(gh_builder *builder, gh_node node, uint32_t field) {
+  if (!builder->keeps_edits)
+    return;
+  GH_PUSH(builder->edits, (gh_edit){node, field});
+  builder->keeps_edits = builder->edits.count < MOST_EDITS;
+}
 
 static gh_value blank(char letter) {
   static const char widths[] = "bhiw";
@@ -58,6 +66,7 @@ void gh_builder_reset(gh_builder *builder) {
 void gh_builder_free(gh_builder *builder) {
   for (size_t i = 0; i < GH_MAX_DECLARED; i++)
     free(builder->stacks[i].items);
+  free(builder->edits.items);
   free(builder->spare.items);
   free(builder->lagging.items);
 }
@@ -146,6 +155,7 @@ gh_node gh_add_node(gh_builder *builder, uint32_t kind, uint32_t length) {
       .flags = GH_NODE_IN_USE,
   };
   settle(builder, node);
+  note_edit(builder, node, GH_NO_FIELD);
   return node;
 }
 
@@ -171,6 +181,7 @@ void gh_reclaim(gh_builder *builder, bool keep_held) {
   gh_graph *graph = builder->graph;
   gh_values kept = {0};
   GH_RESERVE(kept, 1);
+  builder->keeps_edits = false;
   gh_mark_referenced(graph, keep_held);
   builder->spare.count = 0;
   for (gh_node node = (gh_node)graph->nodes.count - 1; node != GH_NO_ABS; node--) {
@@ -214,11 +225,13 @@ static void assign(gh_graph *graph, gh_value *to, gh_value value) {
 
 void gh_set_root(gh_builder *builder, gh_slot slot, gh_value value) {
   assign(builder->graph, &builder->graph->roots.items[slot], value);
+  note_edit(builder, GH_NO_ABS, slot);
 }
 
 void gh_set_field(gh_builder *builder, gh_node node, uint32_t field, gh_value value) {
   gh_value *to = &gh_graph_fields(builder->graph, node)[field];
   assign(builder->graph, to, value);
+  note_edit(builder, node, to->role == GH_ROLE_VALUE ? GH_NO_FIELD : field);
   if (to->role == GH_ROLE_EDGE)
     reconsider_weakness(builder, node);
 }
@@ -245,9 +258,16 @@ static gh_value *top_of(const gh_builder *builder, uint32_t set) {
   return &builder->graph->roots.items[first + builder->heights[set]];
 }
 
+static void note_frame(gh_builder *builder, uint32_t set, size_t slots) {
+  size_t first = (size_t)(top_of(builder, set) - builder->graph->roots.items);
+  for (size_t slot = first; slot < first + slots; slot++)
+    note_edit(builder, GH_NO_ABS, (uint32_t)slot);
+}
+
 void gh_push_frame(gh_builder *builder, uint32_t set, uint32_t frame) {
   const char *layout = builder->collector->root_sets.items[set].frames[frame];
   lay_out(top_of(builder, set), layout);
+  note_frame(builder, set, strlen(layout));
   builder->heights[set] += (uint32_t)strlen(layout);
   GH_PUSH(builder->stacks[set], (uint8_t)frame);
 }
@@ -257,6 +277,7 @@ void gh_pop_frame(gh_builder *builder, uint32_t set) {
   size_t slots = strlen(builder->collector->root_sets.items[set].frames[frame]);
   builder->heights[set] -= (uint32_t)slots;
   memset(top_of(builder, set), 0, slots * sizeof(gh_value));
+  note_frame(builder, set, slots);
   builder->graph->current_marks = 0;
 }
 

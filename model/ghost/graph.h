@@ -8,6 +8,12 @@
 typedef GH_VECTOR(gh_node) gh_nodes;
 typedef GH_VECTOR(uint8_t) gh_frames;
 
+/* A field that has changed. GH_NO_ABS means a root, and GH_NO_FIELD the node's shape. */
+typedef struct gh_edit {
+  gh_node node;
+  uint32_t field;
+} gh_edit;
+
 /* What it takes to change a graph, which a spec has no need to see. */
 typedef struct gh_builder {
   gh_graph *graph;
@@ -18,6 +24,8 @@ typedef struct gh_builder {
   gh_nodes spare;                    /* numbers that can be used again */
   gh_nodes lagging;                  /* nodes whose weakness changed in this cycle */
   size_t reclaim_at;
+  bool keeps_edits; /* it stops if there are too many to be of use */
+  GH_VECTOR(gh_edit) edits;
 } gh_builder;
 
 #define GH_NO_FIELD UINT32_MAX

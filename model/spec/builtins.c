@@ -2,8 +2,8 @@
  *
  * In the code, $0 to $2 are the operands, each of which appears once. $s is the state, and $! the
  * arguments that let a helper of compiled.h name this expression when it is undefined. A domain
- * opens a loop that binds $v; $# makes its other names unique, and $n starts a line. All but
- * regions and truths are uint64_t, so arithmetic wraps. */
+ * is a gh_extent, or else opens a loop that binds $v; $# makes its other names unique, and $n
+ * starts a line. All but regions and truths are uint64_t, so arithmetic wraps. */
 #include "program.h"
 
 const char *const gh_type_names[] = {
@@ -33,20 +33,18 @@ enum {
   COLORS = GH_USES_SURVEY | GH_USES_COLORS,
 };
 
-#define VALUE(name_, parameters_, type, uses_, code_)                                              \
+#define VALUE(name_, parameters_, type, uses_, ...)                                                \
   {                                                                                                \
     .name = (name_), .parameters = (parameters_), .result = GH_TYPE_##type, .uses = (uses_),       \
-    .code = (code_)                                                                                \
+    .code = __VA_ARGS__                                                                            \
   }
 #define DOMAIN(name_, parameters_, type, uses_, ...)                                               \
   {                                                                                                \
     .name = (name_), .parameters = (parameters_), .result = GH_TYPE_##type, .uses = (uses_),       \
     .is_domain = true, .code = __VA_ARGS__                                                         \
   }
-#define RANGE(cast, step)                                                                          \
-  "uint64_t $v = $0; const uint64_t end$# = $1, by$# = " step ";$n"                                \
-  "for (uint64_t left$# = gh_range_length($!, " cast "$v < " cast "end$#, end$# - $v, by$#);"      \
-  " left$# > 0; left$#--, $v += by$#) {"
+#define EXTENT(name_, parameters_, type, uses_, ...)                                               \
+  DOMAIN(name_, parameters_, type, uses_, __VA_ARGS__, .shape = GH_DOMAIN_EXTENT)
 
 const gh_builtin gh_builtins[] = {
     VALUE("true", "", BOOL, 0, "true"),
@@ -85,9 +83,10 @@ const gh_builtin gh_builtins[] = {
     VALUE("ghostCalls", "", BOOL, GH_USES_GHOST_CALLS, "true"),
     VALUE("tracing", "", BOOL, TRACING, "$s->tracing"),
     VALUE("cycle", "", INT, TRACING, "$s->cycle"),
-    VALUE("[]", "ra", NODE, 0, "(uint64_t)gh_region_get($0, $1)"),
-    VALUE("locate", "rn", ADDR, 0, "gh_region_locate($0, $1)"),
-    VALUE("size", "r", INT, 0, "$0->count"),
+    VALUE("[]", "ra", NODE, 0, "gh_look_up($!, $0, $1)"),
+    VALUE("locate", "rn", ADDR, 0, "gh_locate($!, $0, $1)"),
+    VALUE("size", "r", INT, 0, "(gh_depend($!, GH_READS_ANY_CELL), $0->count)",
+          .cost = "changes with every allocation"),
 
     VALUE("AbsMem[]", "ni", NODE, GRAPH, "(uint64_t)gh_field_of($!, $s, $0, $1)->node"),
     VALUE("AbsData[]", "ni", INT, GRAPH, "gh_field_of($!, $s, $0, $1)->data"),
@@ -99,10 +98,14 @@ const gh_builtin gh_builtins[] = {
     VALUE("isPointer", "ni", BOOL, GRAPH, "(gh_field_of($!, $s, $0, $1)->role >= GH_ROLE_POINTER)"),
     VALUE("isPointerRoot", "i", BOOL, GRAPH, "(gh_root_of($!, $s, $0)->role == GH_ROLE_POINTER)"),
     VALUE("isStrong", "ni", BOOL, GRAPH, "gh_is_strong($!, $s, $0, $1)"),
-    VALUE("mustLive", "n", BOOL, GRAPH, "gh_is_live($!, $s, $0, GH_NODE_MUST_LIVE)"),
-    VALUE("mayLive", "n", BOOL, GRAPH, "gh_is_live($!, $s, $0, GH_NODE_MAY_LIVE)"),
+    VALUE("mustLive", "n", BOOL, GRAPH, "gh_is_live($!, $s, $0, GH_NODE_MUST_LIVE)",
+          .cost = "depends on the whole graph"),
+    VALUE("mayLive", "n", BOOL, GRAPH, "gh_is_live($!, $s, $0, GH_NODE_MAY_LIVE)",
+          .cost = "depends on the whole graph"),
     VALUE("held", "n", BOOL, GRAPH | GH_USES_FREES,
-          "(bool)(gh_record_of($!, $s, $0)->flags & GH_NODE_HELD)"),
+          "(gh_depend($!, GH_READS_ANYTHING), (bool)(gh_record_of($!, $s, $0)->flags & "
+          "GH_NODE_HELD))",
+          .cost = "can change at any time"),
 
     VALUE("peekRoot", "i", ADDR, SURVEY,
           "$s->survey.words.items[gh_root_index($!, $0, $s->survey.root_count)]"),
@@ -112,44 +115,48 @@ const gh_builtin gh_builtins[] = {
     VALUE("peekMarking", "", BOOL, COLORS, "($s->survey.phase == 1)"),
     VALUE("peekSweeping", "", BOOL, COLORS, "($s->survey.phase == 2)"),
 
-    VALUE("[]", "ma", INT, MEMORY, "gh_read($!, &$s->memories[$0], $1, 8)"),
-    VALUE("u8", "ma", INT, MEMORY, "gh_read($!, &$s->memories[$0], $1, 1)"),
-    VALUE("u16", "ma", INT, MEMORY, "gh_read($!, &$s->memories[$0], $1, 2)"),
-    VALUE("u32", "ma", INT, MEMORY, "gh_read($!, &$s->memories[$0], $1, 4)"),
+    VALUE("[]", "ma", INT, MEMORY, "gh_read($!, $s, $0, $1, 8)"),
+    VALUE("u8", "ma", INT, MEMORY, "gh_read($!, $s, $0, $1, 1)"),
+    VALUE("u16", "ma", INT, MEMORY, "gh_read($!, $s, $0, $1, 2)"),
+    VALUE("u32", "ma", INT, MEMORY, "gh_read($!, $s, $0, $1, 4)"),
     VALUE("start", "m", ADDR, MEMORY, "$s->memories[$0].start"),
     VALUE("end", "m", ADDR, MEMORY, "gh_memory_end(&$s->memories[$0])"),
 
-    DOMAIN("..", "ii", INT, 0, RANGE("(int64_t)", "1")),
-    DOMAIN("..", "iii", INT, 0, RANGE("(int64_t)", "$2")),
-    DOMAIN("..", "aa", ADDR, 0, RANGE("", "8")),
-    DOMAIN("..", "aai", ADDR, 0, RANGE("", "$2")),
+    EXTENT("..", "ii", INT, 0, "gh_range($!, true, $0, $1, 1)"),
+    EXTENT("..", "iii", INT, 0, "gh_range($!, true, $0, $1, $2)"),
+    EXTENT("..", "aa", ADDR, 0, "gh_range($!, false, $0, $1, 8)"),
+    EXTENT("..", "aai", ADDR, 0, "gh_range($!, false, $0, $1, $2)"),
+    EXTENT("in", "m", ADDR, MEMORY, "gh_words_of(&$s->memories[$0])",
+           .cost = "ranges over a whole memory"),
+    EXTENT("fields", "n", INT, GRAPH,
+           "(gh_extent){0, 1, gh_record_of($!, $s, of$# = $0)->field_count}",
+           .note = GH_NOTE_FIELD),
     DOMAIN("from..by", "aa", ADDR, 0,
            "gh_list_walk walk$# = {0};$n"
-           "for (uint64_t $v = $0; gh_list_goes_on($!, &walk$#, $v); $v = $1) {"),
+           "for (uint64_t $v = $0; gh_list_goes_on($!, &walk$#, $v); $v = $1) {",
+           .shape = GH_DOMAIN_LIST, .cost = "walks a whole list"),
     DOMAIN("in", "r", ADDR, 0,
+           "gh_depend($!, GH_READS_ANY_CELL);$n"
            "for (gh_region_cursor at$# = gh_region_start($0); gh_region_next(&at$#);) {"
-           " const uint64_t $v = at$#.address;"),
-    DOMAIN("in", "m", ADDR, MEMORY,
-           "const gh_memory *in$# = &$s->memories[$0];$n"
-           "for (uint64_t $v = in$#->start; $v + 8 <= gh_memory_end(in$#); $v += 8) {"),
+           " const uint64_t $v = at$#.address;",
+           .shape = GH_DOMAIN_REGION, .cost = "ranges over a whole region"),
     DOMAIN("nodes", "", NODE, GRAPH,
+           "gh_depend($!, GH_READS_ANY_NODE);$n"
            "for (uint64_t $v = 1; $v < $s->graph.nodes.count; $v++) {"
-           " if (!($s->graph.nodes.items[$v].flags & GH_NODE_IN_USE)) continue;"),
+           " if (!($s->graph.nodes.items[$v].flags & GH_NODE_IN_USE)) continue;",
+           .cost = "ranges over every node"),
     DOMAIN("roots", "", INT, GRAPH,
+           "gh_depend($!, GH_READS_ANY_ROOT);$n"
            "for (uint64_t $v = 0; $v < $s->graph.roots.count; $v++) {"
            " if ($s->graph.roots.items[$v].role == GH_ROLE_UNUSED) continue;",
-           .note = GH_NOTE_ROOT),
-    DOMAIN("fields", "n", INT, GRAPH,
-           "const uint64_t of$# = $0, end$# = gh_record_of($!, $s, of$#)->field_count;$n"
-           "for (uint64_t $v = 0; $v < end$#; $v++) {",
-           .note = GH_NOTE_FIELD),
+           .note = GH_NOTE_ROOT, .shape = GH_DOMAIN_ROOTS, .cost = "ranges over every root"),
     DOMAIN("memories", "", MEMORY, MEMORY, "for (uint64_t $v = 0; $v < $s->memory_count; $v++) {"),
-    DOMAIN(
-        "changed", "m", ADDR, MEMORY,
-        "const uint64_t in$# = $0;$n"
-        "for (uint64_t at$# = 0; (at$# = gh_next_change($s, in$#, at$#)) < $s->memories[in$#].size;"
-        " at$# += 8) { const uint64_t $v = $s->memories[in$#].start + at$#;",
-        .old_uses = MEMORY),
+    DOMAIN("changed", "m", ADDR, MEMORY,
+           "const uint64_t in$# = $0; gh_depend($!, GH_READS_ANYTHING);$n"
+           "for (uint64_t at$# = 0; (at$# = gh_next_change($s, in$#, at$#)) < "
+           "$s->memories[in$#].size;"
+           " at$# += 8) { const uint64_t $v = $s->memories[in$#].start + at$#;",
+           .old_uses = MEMORY),
 };
 
 const size_t gh_builtin_count = GH_COUNT_OF(gh_builtins);

@@ -1,5 +1,5 @@
-/* The outline of a compiled spec: the two headers, its functions, and the tables of gh_spec.
- * A spec's text reaches the C only as checked identifiers and as escaped strings. */
+/* The outline of a compiled spec: the headers, the functions that it calls, and the tables of
+ * gh_spec. A spec's text reaches the C only as checked identifiers and as escaped strings. */
 #include "emitter.h"
 
 #include <ctype.h>
@@ -7,7 +7,7 @@
 
 enum { LONGEST_QUOTE = 160 };
 
-/* state.h and compiled.h, which the build embeds. */
+/* The headers from state.h to runtime.h, which the build embeds. */
 extern const char gh_compiled_prelude[];
 
 static void emit_character(FILE *out, unsigned char byte) {
@@ -37,64 +37,80 @@ static void emit_quote(FILE *out, gh_span span) {
   fputs(length == LONGEST_QUOTE ? "...\"" : "\"", out);
 }
 
-static bool has_code(const gh_declaration *declaration) {
-  return declaration->body && !declaration->undefined_observer && !declaration->definition;
-}
-
-static void emit_signature(gh_emitter *self, const gh_declaration *function, bool explains) {
+static void emit_signature(gh_emitter *self, gh_wanted wanted) {
+  const gh_declaration *function = wanted.function;
   bool is_clause = function->sort == GH_SORT_CLAUSE;
-  fprintf(self->out, "static %s %s", explains ? "__attribute__((cold, unused))" : "inline",
-          is_clause ? "gh_outcome " : gh_c_type(function->type));
-  gh_emit_function_name(self, function, explains);
-  fputs("(gh_evaluation *run, gh_state *s0", self->out);
+  gh_put(self, "static %s %s", wanted.variant == GH_EXPLAINING ? "GH_SELDOM" : "inline",
+         is_clause ? "gh_outcome " : gh_c_type(function->type));
+  gh_emit_function_name(self, function, wanted.variant);
+  gh_put(self, "(gh_evaluation *run, gh_state *s0%s",
+         wanted.variant == GH_RECHECKING ? ", gh_unit *units" : "");
   for (const gh_local *local = function->parameters; local && !is_clause; local = local->next) {
-    fprintf(self->out, ", %s", gh_c_type(local->type));
+    gh_put(self, ", %s", gh_c_type(local->type));
     gh_emit_local(self, local);
   }
-  fputs(")", self->out);
-}
-
-static void emit_prototype(gh_emitter *self, const gh_declaration *function, bool explains) {
-  emit_signature(self, function, explains);
-  fputs(";\n", self->out);
+  gh_put(self, ")");
 }
 
 static void emit_clause_prologue(gh_emitter *self, const gh_declaration *clause, bool explains) {
   size_t index = 0;
   for (const gh_local *parameter = clause->parameters; parameter; parameter = parameter->next) {
-    fputs("const uint64_t ", self->out);
+    gh_put(self, "const uint64_t ");
     gh_emit_local(self, parameter);
-    fprintf(self->out, " = run->arguments[%zu]; ", index++);
+    gh_put(self, " = run->arguments[%zu]; ", index++);
     if (explains)
       gh_emit_variable_note(self, parameter);
-    fputs("\n  ", self->out);
+    gh_new_line(self);
   }
   if (clause->guard) {
-    fputs("if (!", self->out);
-    gh_emit_expression(self, clause->guard, false);
-    fputs(")\n    return GH_CLAUSE_OUT_OF_PHASE;\n  ", self->out);
+    gh_put(self, "if (!");
+    gh_emit_expression(self, clause->guard, GH_PLAIN);
+    gh_put(self, ")\n    return GH_CLAUSE_OUT_OF_PHASE;\n  ");
   }
 }
 
-static void emit_function(gh_emitter *self, const gh_declaration *function, bool explains) {
-  fprintf(self->out, "\n#line %u ", function->span.line);
+static void emit_function(gh_emitter *self, gh_wanted wanted) {
+  const gh_declaration *function = wanted.function;
+  gh_put(self, "\n#line %u ", function->span.line);
   emit_string(self->out, function->span.file->source.path);
-  fputc('\n', self->out);
-  emit_signature(self, function, explains);
-  fputs(" {\n  ", self->out);
+  gh_put(self, "\n");
+  emit_signature(self, wanted);
+  gh_put(self, " {\n  ");
   if (function->sort == GH_SORT_CLAUSE)
-    emit_clause_prologue(self, function, explains);
-  fputs("return ", self->out);
-  gh_emit_expression(self, function->body, explains);
-  fputs(";\n}\n", self->out);
+    emit_clause_prologue(self, function, wanted.variant == GH_EXPLAINING);
+  gh_put(self, "return ");
+  gh_emit_expression(self, function->body, wanted.variant);
+  gh_put(self, ";\n}\n");
 }
 
-static void emit_each_function(gh_emitter *self, const gh_program *program,
-                               void (*emit)(gh_emitter *, const gh_declaration *, bool explains)) {
-  for (int explains = 0; explains <= 1; explains++)
-    GH_EACH (function, program->declarations)
-      if (has_code(*function) && (!explains || (*function)->type == GH_TYPE_BOOL))
-        emit(self, *function, explains);
+static void want_clauses(gh_emitter *self, const gh_program *program) {
+  GH_EACH (clause, program->declarations) {
+    if ((*clause)->sort != GH_SORT_CLAUSE || (*clause)->undefined_observer)
+      continue;
+    gh_want_function(self, *clause, GH_PLAIN);
+    gh_want_function(self, *clause, GH_EXPLAINING);
+    if ((*clause)->body->unit_count > 0)
+      gh_want_function(self, *clause, GH_RECHECKING);
+  }
+}
+
+/* Which functions are needed is known once they have all been written, and prototypes go first. */
+static void emit_functions(gh_emitter *self, const gh_program *program) {
+  FILE *out = self->out;
+  char *bodies;
+  size_t length;
+  self->out = gh_open_text(&bodies, &length);
+  want_clauses(self, program);
+  for (size_t i = 0; i < self->functions.count; i++)
+    emit_function(self, self->functions.items[i]);
+  fclose(self->out);
+  self->out = out;
+  GH_EACH (wanted, self->functions) {
+    emit_signature(self, *wanted);
+    gh_put(self, ";\n");
+  }
+  fputs(bodies, out);
+  free(bodies);
 }
 
 /* A clause that adds to an invariant, and says nothing of itself, takes the first description. */
@@ -124,9 +140,13 @@ static void emit_clause_entry(gh_emitter *self, const gh_program *program,
     return;
   }
   fputs(".check = ", self->out);
-  gh_emit_function_name(self, clause, false);
+  gh_emit_function_name(self, clause, GH_PLAIN);
   fputs(", .explain = ", self->out);
-  gh_emit_function_name(self, clause, true);
+  gh_emit_function_name(self, clause, GH_EXPLAINING);
+  if (clause->body->unit_count > 0) {
+    gh_put(self, ",\n   .unit_count = %u, .recheck = ", clause->body->unit_count);
+    gh_emit_function_name(self, clause, GH_RECHECKING);
+  }
   fputs("},\n", self->out);
 }
 
@@ -153,7 +173,7 @@ static void emit_tables(gh_emitter *self, const gh_program *program) {
         self->out);
 }
 
-void gh_emit_program(const gh_program *program, FILE *out) {
+void gh_emit_program(gh_program *program, FILE *out) {
   gh_emitter self = {.out = out, .indent = 1};
   fprintf(out, "/* Compiled from a spec by ghostheap. */\n%s\n", gh_compiled_prelude);
   GH_EACH (file, program->files) {
@@ -161,8 +181,8 @@ void gh_emit_program(const gh_program *program, FILE *out) {
     emit_string(out, (*file)->source.path);
     fputs(";\n", out);
   }
-  emit_each_function(&self, program, emit_prototype);
-  emit_each_function(&self, program, emit_function);
+  emit_functions(&self, program);
   emit_tables(&self, program);
   free(self.sites.items);
+  free(self.functions.items);
 }

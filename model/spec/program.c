@@ -24,6 +24,7 @@ static bool analyze(gh_program *program, const char *path) {
     return false;
   gh_read_spec_file(program, path);
   gh_type_program(program);
+  gh_plan_units(program);
   return true;
 }
 
@@ -36,15 +37,24 @@ static void free_program(gh_program *program) {
   free(program->declarations.items);
 }
 
-char *gh_spec_compile(const char *path, const char *library, gh_error *error) {
+static char *translate(const char *path, const char *library,
+                       void (*write)(gh_program *program, FILE *out), gh_error *error) {
   gh_program program = {.library = library, .error = error};
   char *text = NULL;
   if (analyze(&program, path)) {
     size_t length;
     FILE *out = gh_open_text(&text, &length);
-    gh_emit_program(&program, out);
+    write(&program, out);
     fclose(out);
   }
   free_program(&program);
   return text;
+}
+
+char *gh_spec_compile(const char *path, const char *library, gh_error *error) {
+  return translate(path, library, gh_emit_program, error);
+}
+
+char *gh_spec_lint(const char *path, const char *library, gh_error *error) {
+  return translate(path, library, gh_lint_program, error);
 }

@@ -1,5 +1,6 @@
-/* A spec and its imports on their way to C: lexer.c, then the two parsers, typer.c and the two
- * emitters. An error anywhere jumps straight back to program.c, which owns all the memory. */
+/* A spec and its imports on their way to C: lexer.c, then the two parsers, typer.c,
+ * units.c and the emitters. An error anywhere jumps straight back to program.c, which owns all the
+ * memory. */
 #ifndef GHOSTHEAP_SPEC_PROGRAM_H
 #define GHOSTHEAP_SPEC_PROGRAM_H
 
@@ -48,6 +49,8 @@ typedef struct gh_builtin {
   bool is_domain;
   gh_note_kind note;
   uint32_t old_uses;
+  gh_domain_shape shape;
+  const char *cost; /* NULL, or why it is not local */
 } gh_builtin;
 
 typedef enum gh_form {
@@ -86,6 +89,9 @@ struct gh_expression {
   gh_declaration *declaration;
   const gh_builtin *builtin;
   gh_type type;
+  bool is_unit;        /* a forall that is evaluated key by key */
+  uint32_t unit_count; /* in it, and in what it calls, as far as it must be true */
+  uint32_t first_unit; /* counted from its declaration's first */
 };
 
 typedef enum gh_sort {
@@ -126,6 +132,9 @@ struct gh_declaration {
   size_t call_depth;
   uint32_t uses;
   uint32_t old_uses;
+  bool has_plan;
+  uint32_t variants; /* a bit for each gh_variant of it that is called */
+  uint32_t linted;   /* a bit for each way in which it has been looked at for the current clause */
   UT_hash_handle hh;
 };
 
@@ -167,7 +176,28 @@ void gh_parse_file(gh_program *program, gh_file *file);
 /* typer.c */
 void gh_type_program(gh_program *program);
 
+/* units.c */
+void gh_plan_units(gh_program *program);
+/* Whether a clause is rechecked by way of units. If it could be but for one thing, that is `*why`.
+ */
+bool gh_can_recheck(const gh_declaration *clause, const char **why);
+/* Whether `operand` must be true for `expression` to be, when it is evaluated at all. */
+bool gh_is_obliged(const gh_expression *expression, const gh_expression *operand);
+
+bool gh_is_address_variable(const gh_expression *expression);
+
+/* The variables that a unit's body takes from outside. */
+typedef struct gh_captures {
+  const gh_local *items[GH_MAX_CAPTURES + 1];
+  size_t count; /* one too many if there are more */
+} gh_captures;
+
+gh_captures gh_captures_of(const gh_expression *quantifier);
+
+/* lint.c */
+void gh_lint_program(gh_program *program, FILE *out);
+
 /* emit_program.c */
-void gh_emit_program(const gh_program *program, FILE *out);
+void gh_emit_program(gh_program *program, FILE *out);
 
 #endif

@@ -4,27 +4,32 @@
 
 #include <ghostheap/collector.h>
 #include <ghostheap/compiled.h>
+#include <ghostheap/stores.h>
 
 typedef enum gh_opcode {
   GH_OP_COLLECT,
-  GH_OP_STEP,    /* number */
-  GH_OP_FINISH,  /* steps until the cycle ends */
-  GH_OP_COPY,    /* target, source */
-  GH_OP_NEW,     /* target, choice: the kind, number: the length */
-  GH_OP_STORE,   /* place, source */
-  GH_OP_LOAD,    /* target, place */
-  GH_OP_VIA,     /* place, source, choice: the adapter's operation */
-  GH_OP_ACT,     /* choice: the adapter's operation */
-  GH_OP_DATA,    /* place, number */
-  GH_OP_ADDRESS, /* place, source: its address, as data */
-  GH_OP_OFFSET,  /* target, source, number: bytes from the start of the object */
-  GH_OP_OUTSIDE, /* target, number */
-  GH_OP_PUSH,    /* choice: the root set, number: the frame */
-  GH_OP_POP,     /* choice: the root set */
-  GH_OP_CHAIN,   /* target, choice: a kind that has links, number: how many objects */
-  GH_OP_TREE,    /* the same */
+  GH_OP_STEP,      /* number */
+  GH_OP_FINISH,    /* steps until the cycle ends */
+  GH_OP_COPY,      /* target, source */
+  GH_OP_NEW,       /* target, choice: the kind, number: the length */
+  GH_OP_STORE,     /* place, source */
+  GH_OP_LOAD,      /* target, place */
+  GH_OP_VIA,       /* place, source, choice: the adapter's operation */
+  GH_OP_ACT,       /* choice: the adapter's operation */
+  GH_OP_DATA,      /* place, number */
+  GH_OP_ADDRESS,   /* place, source: its address, as data */
+  GH_OP_OFFSET,    /* target, source, number: bytes from the start of the object */
+  GH_OP_OUTSIDE,   /* target, number */
+  GH_OP_PUSH,      /* choice: the root set, number: the frame */
+  GH_OP_POP,       /* choice: the root set */
+  GH_OP_CHAIN,     /* target, choice: a kind that has links, number: how many objects */
+  GH_OP_TREE,      /* the same */
+  GH_OP_FILL_TREE, /* choice, number: an object in each register from GH_FIRST_FILLED on */
+  GH_OP_FILL_RANDOM,
   GH_OPCODE_COUNT,
 } gh_opcode;
+
+#define GH_FIRST_FILLED 8
 
 /* Slots and choices must exist, a length must suit its kind, and the collector must have the
  * callback. Whether the operation applies to what the slots hold is for the checker to say. */
@@ -87,15 +92,22 @@ typedef struct gh_log {
   volatile uint64_t progress; /* grows with every operation and step */
   volatile bool evaluating;   /* the time now passing is the checker's own */
   gh_status status;
+  /* The store hooks missed a store, so whatever the status, this trace must be run again. The
+   * checker will do without them. */
+  bool must_repeat;
   gh_tally tally;     /* only ever added to */
   gh_failure failure; /* when GH_VIOLATED */
   gh_error error;     /* when GH_BROKEN: the adapter or the spec cannot be used */
 } gh_log;
 
+/* The first two give the same verdict at the same operation. */
+typedef enum gh_checking { GH_CHECK_INCREMENTAL, GH_CHECK_FULL, GH_CHECK_OFF } gh_checking;
+
 typedef struct gh_checker_options {
   gh_depth depth;          /* at most the collector's */
   uint32_t register_count; /* the last one is nil */
-  bool unchecked;          /* evaluate nothing */
+  gh_checking checking;
+  gh_store_log *stores; /* optional: the plugin's, if it has store hooks */
   /* Optional. Called as soon as the status is no longer GH_HELD, perhaps from deep inside the
    * collector. It need not return; the next gh_checker_start recovers. */
   void (*stop)(void *context);
@@ -125,6 +137,8 @@ void gh_checker_perform(gh_checker *checker, const gh_op *op);
 /* Closes the heap. The status must be GH_HELD. */
 void gh_checker_finish(gh_checker *checker);
 
+/* How many objects must live. It takes a pass over the graph. */
+uint64_t gh_checker_count_live(gh_checker *checker);
 const gh_state *gh_checker_state(const gh_checker *checker);
 
 #endif

@@ -1,10 +1,10 @@
-/* What a compiled spec exports, and what its code is written in. This text is copied into every
- * compiled spec, after state.h. */
+/* What a compiled spec exports. This text is copied into every
+ * compiled spec, after state.h and watch.h. */
 #ifndef GHOSTHEAP_COMPILED_H
 #define GHOSTHEAP_COMPILED_H
 
-#ifndef GHOSTHEAP_STATE_H
-#include <ghostheap/state.h>
+#ifndef GHOSTHEAP_WATCH_H
+#include <ghostheap/watch.h>
 #endif
 
 typedef enum gh_type {
@@ -81,6 +81,7 @@ struct gh_evaluation {
   /* Abandons the clause, which fails. `problem` is a printf format for the one value. */
   void (*undefined)(gh_evaluation *run, uint32_t site, const char *problem, uint64_t value);
   void (*mark_live)(gh_graph *graph, uint8_t flag);
+  gh_watch watch;
   size_t note_count;
   gh_note notes[GH_MAX_NOTES];
 };
@@ -102,6 +103,10 @@ typedef struct gh_clause {
   const char *undefined_observer; /* NULL, or a phrase that says which one it needs */
   gh_clause_function *check;
   gh_clause_function *explain; /* the same, and leaves notes */
+  /* NULL, or the same by way of its units. Only `check` is to be believed when this is false. */
+  gh_outcome (*recheck)(gh_evaluation *run, gh_state *state, gh_unit *units);
+  uint32_t unit_count;
+
 } gh_clause;
 
 typedef struct gh_import {
@@ -118,165 +123,5 @@ typedef struct gh_spec {
 } gh_spec;
 
 #define GH_SPEC_SYMBOL "gh_compiled_spec"
-
-static inline __attribute__((cold, noreturn)) void
-gh_undefined(gh_evaluation *run, uint32_t site, const char *problem, uint64_t value) {
-  run->undefined(run, site, problem, value);
-  __builtin_unreachable();
-}
-
-static inline void gh_leave_note(gh_evaluation *run, gh_note note) {
-  if (run->note_count == GH_MAX_NOTES)
-    run->note_count--;
-  run->notes[run->note_count++] = note;
-}
-
-static inline uint64_t gh_divide(gh_evaluation *run, uint32_t site, uint64_t a, uint64_t b) {
-  if (b == 0)
-    gh_undefined(run, site, "divides %ld by zero", a);
-  return b == UINT64_MAX ? 0 - a : (uint64_t)((int64_t)a / (int64_t)b);
-}
-
-static inline uint64_t gh_remainder(gh_evaluation *run, uint32_t site, uint64_t a, uint64_t b) {
-  return a - gh_divide(run, site, a, b) * b;
-}
-
-static inline uint64_t gh_shift_count(gh_evaluation *run, uint32_t site, uint64_t bits) {
-  if (bits > 63)
-    gh_undefined(run, site, "shifts by %ld bits", bits);
-  return bits;
-}
-
-static inline uint64_t gh_read(gh_evaluation *run, uint32_t site, const gh_memory *memory,
-                               uint64_t address, size_t width) {
-  uint64_t offset = address - memory->start;
-  uint64_t word = 0;
-  if (offset >= memory->size || memory->size - offset < width)
-    gh_undefined(run, site, "reads %#lx, which is outside that memory", address);
-  if (address % width != 0)
-    gh_undefined(run, site, "reads %#lx, which is not aligned", address);
-  __builtin_memcpy(&word, memory->bytes + offset, width);
-  return word;
-}
-
-static inline uint64_t gh_memory_end(const gh_memory *memory) {
-  return memory->start + memory->size;
-}
-
-static inline uint64_t gh_read_variable(const gh_memory *memory) {
-  uint64_t word = 0;
-  if (memory->size == sizeof word)
-    __builtin_memcpy(&word, memory->bytes, sizeof word);
-  else
-    __builtin_memcpy(&word, memory->bytes, memory->size);
-  return word;
-}
-
-/* The offset of the first word from `offset` on that differs from its old self. */
-static inline uint64_t gh_next_change(const gh_state *state, uint64_t index, uint64_t offset) {
-  const gh_memory *now = &state->memories[index];
-  const unsigned char *before = state->old->memories[index].bytes;
-  enum { STRIDE = 256 };
-  while (offset + STRIDE <= now->size &&
-         !__builtin_memcmp(now->bytes + offset, before + offset, STRIDE))
-    offset += STRIDE;
-  for (; offset + 8 <= now->size; offset += 8)
-    if (__builtin_memcmp(now->bytes + offset, before + offset, 8) != 0)
-      return offset;
-  bool tail_differs = offset < now->size && __builtin_memcmp(now->bytes + offset, before + offset,
-                                                             now->size - offset) != 0;
-  return tail_differs ? offset : now->size;
-}
-
-/* How many values a range has. `ordered` is whether its start is below its end. */
-static inline uint64_t gh_range_length(gh_evaluation *run, uint32_t site, bool ordered,
-                                       uint64_t span, uint64_t step) {
-  if ((int64_t)step <= 0)
-    gh_undefined(run, site, "has a step of %ld", step);
-  uint64_t length = ordered ? (span - 1) / step + 1 : 0;
-  if (length > GH_MAX_RANGE)
-    gh_undefined(run, site, "ranges over %lu values", length);
-  return length;
-}
-
-/* Brent's cycle detection, for a walk along a linked list. */
-typedef struct gh_list_walk {
-  uint64_t steps;
-  uint64_t landmark;
-} gh_list_walk;
-
-static inline bool gh_list_goes_on(gh_evaluation *run, uint32_t site, gh_list_walk *walk,
-                                   uint64_t address) {
-  if (address == 0)
-    return false;
-  if (address == walk->landmark)
-    gh_undefined(run, site, "runs in a circle through %#lx", address);
-  if (++walk->steps > GH_MAX_RANGE)
-    gh_undefined(run, site, "has not ended after %lu steps", GH_MAX_RANGE);
-  if ((walk->steps & (walk->steps - 1)) == 0)
-    walk->landmark = address;
-  return true;
-}
-
-static inline const gh_node_record *gh_record_of(gh_evaluation *run, uint32_t site,
-                                                 const gh_state *state, gh_node node) {
-  if (node == GH_NO_ABS)
-    gh_undefined(run, site, "is applied to NO_ABS", 0);
-  if (node >= state->graph.nodes.count)
-    gh_undefined(run, site, "is applied to #%lu, which did not exist yet", node);
-  return &state->graph.nodes.items[node];
-}
-
-static inline const gh_value *gh_field_of(gh_evaluation *run, uint32_t site, const gh_state *state,
-                                          gh_node node, uint64_t field) {
-  const gh_node_record *record = gh_record_of(run, site, state, node);
-  if (field >= record->field_count)
-    gh_undefined(run, site, "names field %ld, which that node lacks", field);
-  return &state->graph.fields.items[record->first_field + field];
-}
-
-static inline uint64_t gh_root_index(gh_evaluation *run, uint32_t site, uint64_t slot,
-                                     size_t count) {
-  if (slot >= count)
-    gh_undefined(run, site, "names root %ld, which does not exist", slot);
-  return slot;
-}
-
-static inline const gh_value *gh_root_of(gh_evaluation *run, uint32_t site, const gh_state *state,
-                                         uint64_t slot) {
-  return &state->graph.roots.items[gh_root_index(run, site, slot, state->graph.roots.count)];
-}
-
-static inline bool gh_is_strong(gh_evaluation *run, uint32_t site, const gh_state *state,
-                                gh_node node, uint64_t field) {
-  enum { WEAK_VALUES = 2 };
-  uint8_t role = gh_field_of(run, site, state, node, field)->role;
-  uint8_t weakness = state->graph.nodes.items[node].weak_at_times;
-  return role == GH_ROLE_EDGE || (role == GH_ROLE_POINTER && !(weakness & WEAK_VALUES)) ||
-         (role >= GH_ROLE_KEY && !weakness);
-}
-
-static inline bool gh_is_live(gh_evaluation *run, uint32_t site, gh_state *state, gh_node node,
-                              uint8_t flag) {
-  if (!(state->graph.current_marks & flag))
-    run->mark_live(&state->graph, flag);
-  return gh_record_of(run, site, state, node)->flags & flag;
-}
-
-static inline const gh_peeked_object *gh_peeked(gh_evaluation *run, uint32_t site,
-                                                const gh_state *state, uint64_t address) {
-  gh_node place = gh_region_get(&state->survey.index, address);
-  if (place == 0)
-    gh_undefined(run, site, "peeks at %#lx, which is no object", address);
-  return &state->survey.objects.items[place - 1];
-}
-
-static inline uint64_t gh_peeked_field(gh_evaluation *run, uint32_t site, const gh_state *state,
-                                       uint64_t address, uint64_t field) {
-  const gh_peeked_object *object = gh_peeked(run, site, state, address);
-  if (field >= object->field_count)
-    gh_undefined(run, site, "peeks at field %ld, which that object lacks", field);
-  return state->survey.words.items[object->first_word + field];
-}
 
 #endif

@@ -121,6 +121,7 @@ typedef struct gh_setting {
   uint64_t search_max;
   uint64_t max;
   const char *const *choices;
+  uint64_t per_live_object; /* for a heap's size: what --live adds for each two-field object */
 } gh_setting;
 
 #define GH_MAX_FAULT_INVARIANTS 3

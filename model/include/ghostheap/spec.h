@@ -17,5 +17,7 @@ extern const char *const gh_event_names[GH_EVENT_COUNT];
  * GH_SPEC_SYMBOL. An import is looked for beside the file that names it and then in `library`.
  * The caller frees the text. NULL is an error. */
 char *gh_spec_compile(const char *path, const char *library, gh_error *error);
+/* The same, but the text is a line for each thing that keeps a clause from being local. */
+char *gh_spec_lint(const char *path, const char *library, gh_error *error);
 
 #endif

@@ -183,6 +183,12 @@ typedef struct gh_memory {
 
 #define GH_MAX_MEMORIES 64
 
+/* A word of a memory. */
+typedef struct gh_change {
+  size_t memory;
+  size_t offset;
+} gh_change;
+
 typedef struct gh_state gh_state;
 struct gh_state {
   gh_graph graph;
@@ -194,6 +200,9 @@ struct gh_state {
   size_t memory_count;
   gh_memory memories[GH_MAX_MEMORIES]; /* those that the spec declares come first, in its order */
   gh_state *old;
+  bool changes_are_listed; /* in an old state: these, in order, are the words that differ now */
+  const gh_change *changes;
+  size_t change_count;
 };
 
 #endif

@@ -1,0 +1,202 @@
+/* Incremental and full checking give the same verdict at the same operation. */
+#include "../run/specs.h"
+#include "../run/worker.h"
+#include "program.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+SCRATCH_SUITE(incremental);
+
+typedef struct duel {
+  subject subjects[2];
+  worker *workers[2];
+  trace_header header;
+  size_t violations;
+} duel;
+
+static const plugin *load(const char *path) {
+  gh_error error;
+  const plugin *loaded = load_plugin(path, &error);
+  cr_assert(loaded, "%s", error.message);
+  return loaded;
+}
+
+static const gh_spec *compile(const char *path) {
+  gh_error error;
+  const gh_spec *spec = load_spec_file(path, &error);
+  cr_assert(spec, "%s", error.message);
+  return spec;
+}
+
+static void begin_duel(duel *self, const plugin *loaded, const gh_spec *spec) {
+  *self = (duel){.header = standard_header(loaded->collector)};
+  for (int i = 0; i < 2; i++) {
+    self->subjects[i] = (subject){loaded, loaded, spec, .depth = GH_DEPTH_GHOST,
+                                  .checking = i ? GH_CHECK_FULL : GH_CHECK_INCREMENTAL};
+    self->workers[i] = worker_create(&self->subjects[i], MAX_GENERATED_OPS, false);
+  }
+}
+
+static void end_duel(duel *self) {
+  worker_free(self->workers[0]);
+  worker_free(self->workers[1]);
+}
+
+static void pin(duel *self, const char *name, uint64_t value) {
+  gh_error cause = {""};
+  size_t index;
+  cr_assert(find_setting(self->header.collector, name, &index, &cause), "%s", cause.message);
+  self->header.settings[index] = value;
+  self->header.pinned |= UINT64_C(1) << index;
+}
+
+static void describe(char *text, size_t size, const job *done) {
+  bool failed = done->log.status != GH_HELD;
+  snprintf(text, size, "%s:%" PRIu32 " in trace %" PRIu64 " at operation %zu",
+           failed ? done->log.failure.invariant : "held", failed ? done->log.failure.line : 0,
+           done->traces, done->performed);
+}
+
+/* Runs one batch in both ways, up to its first failure. */
+static void fight(duel *self, batch stretch, const char *about) {
+  char verdicts[2][256];
+  for (int i = 0; i < 2; i++)
+    worker_start_batch(self->workers[i], &self->header, stretch);
+  while (worker_is_busy(self->workers[0]) || worker_is_busy(self->workers[1]))
+    workers_wait(self->workers, 2);
+  for (int i = 0; i < 2; i++)
+    describe(verdicts[i], sizeof verdicts[i], worker_job(self->workers[i]));
+  const gh_log *log = &worker_job(self->workers[0])->log;
+  cr_assert(log->status != GH_BROKEN, "%s", log->error.message);
+  cr_assert_str_eq(verdicts[0], verdicts[1], "%s, seed %" PRIu64 ": incremental %s, but full %s",
+                   about, stretch.seed, verdicts[0], verdicts[1]);
+  self->violations += log->status == GH_VIOLATED;
+}
+
+static batch mixed_batch(uint64_t seed, uint64_t quota) {
+  return (batch){.seed = seed, .quota = quota, .workload = WORKLOAD_RANDOM};
+}
+
+static const plugin *load_built_in(const char *name) {
+  return load(text_of(BUILD_DIR "/" GHOSTHEAP_LIBRARY "/collectors/%s.so", name));
+}
+
+static const gh_spec *own_spec(const char *name) {
+  return compile(text_of(SOURCE_DIR "/specs/%s.gcspec", name));
+}
+
+Test(incremental, agrees_on_every_fault) {
+  size_t index;
+  json_t *entry;
+  json_array_foreach(ghostheap_json(0, "list"), index, entry) {
+    if (!json_is_true(json_object_get(entry, "builtin")))
+      continue;
+    duel both;
+    const char *name = string_at(entry, "name");
+    begin_duel(&both, load_built_in(name), own_spec(name));
+    const gh_collector *collector = both.header.collector;
+    for (both.header.fault = 0; both.header.fault < collector->faults.count; both.header.fault++)
+      for (uint64_t seed = 0; seed < 3; seed++)
+        fight(&both, mixed_batch(seed, 3000), collector->faults.items[both.header.fault].name);
+    cr_expect_gt(both.violations, collector->faults.count, "%s", name);
+    end_duel(&both);
+  }
+}
+
+/* The heap is large enough for the store hooks to be used. */
+static void fight_vandal(const char *name, const char *size_setting, uint64_t size) {
+  enum { ROUNDS = 300 };
+  duel both;
+  begin_duel(&both, load(text_of(PLUGIN_DIR "/vandal-%s.so", name)), own_spec(name));
+  pin(&both, size_setting, size);
+  for (uint64_t seed = 0; seed < ROUNDS; seed++)
+    fight(&both, mixed_batch(seed, 400), name);
+  cr_expect_gt(both.violations, ROUNDS / 2);
+  end_duel(&both);
+}
+
+Test(incremental, agrees_when_a_bit_of_a_miniature_is_flipped) {
+  fight_vandal("mini-cheney", "cells", 100);
+  fight_vandal("mini-incremental", "cells", 200);
+}
+
+static const char *any_of(const char *const *choices, size_t count) {
+  return choices[draw_below((uint32_t)count)];
+}
+
+#define ANY_OF(...)                                                                                \
+  any_of((const char *const[]){__VA_ARGS__}, GH_COUNT_OF(((const char *const[]){__VA_ARGS__})))
+
+/* An address that is nil or a cell, given that `o` is. */
+static const char *draw_cell(void) {
+  return ANY_OF("o", "o", "o", "Next(o, 0)", "Next(o, 1)", "Next(Next(o, 0), 1)", "root(0)",
+                "(if o != nil && IsCell(o + CELL) then o + CELL else nil)", "old(Next(o, 1))",
+                "locate(toAbs, AbsRoot[1])", "old(locate(toAbs, toAbs[o]))");
+}
+
+static const char *draw_term(void) {
+  const char *cell = draw_cell();
+  const char *relation = ANY_OF("<", "<=", ">", ">=", "==", "!=");
+  switch (draw_below(8)) {
+  case 0:
+    return text_of("int(%s(toAbs[%s]))", ANY_OF("", "old"), cell);
+  case 1:
+    return text_of("Ghost(toAbs[%s], %u)", cell, draw_below(2));
+  case 2:
+    return text_of("(if %s + %u %s free then 1 else 2)", cell, 8 * draw_below(5), relation);
+  case 3:
+    return text_of("(if %s %s %s then 1 else 2)", ANY_OF("free", "old(free)"), relation, cell);
+  case 4:
+    return ANY_OF("size(toAbs)", "int(free)", "(count n in nodes :: mayLive(n))", "int(AbsRoot[2])",
+                  "(count a in changed(cells) :: true)", "(sum p in toAbs :: int(Next(p, 0)))");
+  default:
+    return text_of("int(%s)", cell);
+  }
+}
+
+/* It is false in a few states that no pattern would predict, so a stale truth shows as a late
+ * failure or none. */
+static const char *draw_clause(void) {
+  const char *binder = ANY_OF(
+      "forall o in toAbs ::", "forall o in toAbs ::", "forall o in old(toAbs) ::",
+      "forall o in space .. free by CELL ::", "forall o from firstObject by nextObject(o) ::",
+      "forall o in free .. end(cells) by CELL ::", "forall s in roots :: let o = root(s) ::",
+      "forall o from Below(root(0), end(cells)) by Below(Next(o, 0), o) ::",
+      "let k = int(root(1)) :: forall o in toAbs :: k == 7 ||",
+      "forall p in toAbs, a in start(cells) .. end(cells) :: let o = Cell(addr(cells[a])) ::");
+  return text_of("invariant I: %s Seldom(int(o) ^ %s * 31 + %s * 1021 + %u)\n", binder, draw_term(),
+                 draw_term(), draw_below(1000));
+}
+
+static const char random_spec_prelude[] =
+    "import mini-cheney\n"
+    "function Cell(a: addr): addr = if IsCell(a) then a else nil\n"
+    "function Next(o: addr, f: int): addr = if o == nil then nil else Cell(field(o, f))\n"
+    "function Below(a, limit: addr): addr = if a < limit then a else nil\n"
+    "function Ghost(n: node, f: int): int = if n == NO_ABS then -1 else int(AbsMem[n, f])\n"
+    "function Seldom(x: int): bool = x * 0x9e3779b97f4a7c15 >> 56 != 77\n";
+
+Test(incremental, agrees_on_random_specs) {
+  enum { CLAUSES = 80, SEEDS = 12 };
+  const char *text = random_spec_prelude;
+  const char *clauses[CLAUSES];
+  for (size_t i = 0; i < CLAUSES; i++)
+    text = text_of("%s%s", text, clauses[i] = draw_clause());
+  cr_assert_eq(shell("cp '" SOURCE_DIR "'/specs/*.gcspec ."), 0);
+  const gh_spec *whole = compile(save("random.gcspec", text));
+  size_t violations = 0;
+  for (size_t i = 0; i < CLAUSES; i++) {
+    gh_spec one = *whole;
+    one.clauses += whole->clause_count - CLAUSES + i;
+    one.clause_count = 1;
+    cr_assert_not_null(one.clauses->recheck, "%s", clauses[i]);
+    duel both;
+    begin_duel(&both, load_built_in("mini-cheney"), &one);
+    for (uint64_t seed = 0; seed < SEEDS; seed++)
+      fight(&both, mixed_batch(seed, 1500), clauses[i]);
+    violations += both.violations;
+    end_duel(&both);
+  }
+  cr_expect_gt(violations, CLAUSES * SEEDS / 3);
+}

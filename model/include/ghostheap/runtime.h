@@ -1,0 +1,246 @@
+/* What the code of a compiled spec is written in. This text is copied into every compiled spec,
+ * after compiled.h. A `site` names the expression, and says whether what it reads is being watched.
+ */
+#ifndef GHOSTHEAP_RUNTIME_H
+#define GHOSTHEAP_RUNTIME_H
+
+#ifndef GHOSTHEAP_COMPILED_H
+#include <ghostheap/compiled.h>
+#endif
+
+#define GH_WATCHED (UINT32_C(1) << 31)
+#define GH_SELDOM __attribute__((cold, noinline))
+#define GH_INLINE static inline __attribute__((always_inline))
+
+static inline __attribute__((cold, noreturn)) void
+gh_undefined(gh_evaluation *run, uint32_t site, const char *problem, uint64_t value) {
+  run->undefined(run, site & ~GH_WATCHED, problem, value);
+  __builtin_unreachable();
+}
+
+static inline void gh_leave_note(gh_evaluation *run, gh_note note) {
+  if (run->note_count == GH_MAX_NOTES)
+    run->note_count--;
+  run->notes[run->note_count++] = note;
+}
+
+static inline uint64_t gh_divide(gh_evaluation *run, uint32_t site, uint64_t a, uint64_t b) {
+  if (b == 0)
+    gh_undefined(run, site, "divides %ld by zero", a);
+  return b == UINT64_MAX ? 0 - a : (uint64_t)((int64_t)a / (int64_t)b);
+}
+
+static inline uint64_t gh_remainder(gh_evaluation *run, uint32_t site, uint64_t a, uint64_t b) {
+  return a - gh_divide(run, site, a, b) * b;
+}
+
+static inline uint64_t gh_shift_count(gh_evaluation *run, uint32_t site, uint64_t bits) {
+  if (bits > 63)
+    gh_undefined(run, site, "shifts by %ld bits", bits);
+  return bits;
+}
+
+GH_INLINE void gh_depend(gh_evaluation *run, uint32_t site, gh_reading reading) {
+  if (site & GH_WATCHED)
+    gh_note_reading(&run->watch, reading);
+}
+
+GH_INLINE uint64_t gh_read(gh_evaluation *run, uint32_t site, const gh_state *state, uint64_t index,
+                           uint64_t address, size_t width) {
+  const gh_memory *memory = &state->memories[index];
+  uint64_t offset = address - memory->start;
+  uint64_t word = 0;
+  if (offset >= memory->size || memory->size - offset < width)
+    gh_undefined(run, site, "reads %#lx, which is outside that memory", address);
+  if (address % width != 0)
+    gh_undefined(run, site, "reads %#lx, which is not aligned", address);
+  if (site & GH_WATCHED)
+    gh_watch_word(&run->watch, &run->watch.shadows[index][(address >> 3) - (memory->start >> 3)],
+                  address);
+  __builtin_memcpy(&word, memory->bytes + offset, width);
+  return word;
+}
+
+static inline uint64_t gh_memory_end(const gh_memory *memory) {
+  return memory->start + memory->size;
+}
+
+static inline uint64_t gh_variable_value(const gh_memory *memory) {
+  uint64_t word = 0;
+  if (memory->size == sizeof word)
+    __builtin_memcpy(&word, memory->bytes, sizeof word);
+  else
+    for (size_t i = 0; i < memory->size; i++)
+      word |= (uint64_t)memory->bytes[i] << 8 * i;
+  return word;
+}
+
+GH_INLINE uint64_t gh_read_variable(gh_evaluation *run, uint32_t site, const gh_state *state,
+                                    size_t index) {
+  if (site & GH_WATCHED)
+    run->watch.exact_variables[index] |= run->watch.bit;
+  return gh_variable_value(&state->memories[index]);
+}
+
+/* Whether an address variable is above an address, or with `or_at` also at it. It is watched. */
+GH_INLINE bool gh_variable_is_above(gh_evaluation *run, const gh_state *state, size_t index,
+                                    uint64_t address, bool or_at) {
+  uint64_t value = gh_variable_value(&state->memories[index]);
+  gh_watch_threshold(&run->watch, index, address + !or_at);
+  return or_at ? value >= address : value > address;
+}
+
+GH_INLINE bool gh_variable_is_at(gh_evaluation *run, const gh_state *state, size_t index,
+                                 uint64_t address) {
+  return gh_variable_is_above(run, state, index, address, true) &&
+         !gh_variable_is_above(run, state, index, address, false);
+}
+
+GH_INLINE uint64_t gh_look_up(gh_evaluation *run, uint32_t site, const gh_region *region,
+                              uint64_t address) {
+  gh_node node = gh_region_get(region, address);
+  if (site & GH_WATCHED)
+    gh_watch_cell(&run->watch, address, node);
+  return node;
+}
+
+GH_INLINE uint64_t gh_locate(gh_evaluation *run, uint32_t site, const gh_region *region,
+                             gh_node node) {
+  uint64_t address = gh_region_locate(region, node);
+  if (address == 0)
+    gh_depend(run, site, GH_READS_ANY_CELL);
+  else if (site & GH_WATCHED)
+    gh_watch_cell(&run->watch, address, node);
+  return address;
+}
+
+/* The offset of the first word from `offset` on in which two ranges differ, or else `end`. */
+static inline size_t gh_next_difference(const unsigned char *a, const unsigned char *b,
+                                        size_t offset, size_t end) {
+  enum { STRIDE = 256 };
+  while (offset + STRIDE <= end && !__builtin_memcmp(a + offset, b + offset, STRIDE))
+    offset += STRIDE;
+  for (; offset + 8 <= end; offset += 8)
+    if (__builtin_memcmp(a + offset, b + offset, 8) != 0)
+      return offset;
+  for (size_t byte = offset; byte < end; byte++)
+    if (a[byte] != b[byte])
+      return offset;
+  return end;
+}
+
+/* The offset of the first word from `offset` on that differs from its old self, or else the size.
+ */
+static inline uint64_t gh_next_change(const gh_state *state, uint64_t index, uint64_t offset) {
+  const gh_state *old = state->old;
+  const gh_memory *now = &state->memories[index];
+  if (old == state || !old->changes_are_listed)
+    return gh_next_difference(now->bytes, old->memories[index].bytes, offset, now->size);
+  for (size_t i = 0; i < old->change_count; i++)
+    if (old->changes[i].memory == index && old->changes[i].offset >= offset)
+      return old->changes[i].offset;
+  return now->size;
+}
+
+GH_INLINE gh_extent gh_range(gh_evaluation *run, uint32_t site, bool is_signed, uint64_t first,
+                             uint64_t end, uint64_t step) {
+  if ((int64_t)step <= 0)
+    gh_undefined(run, site, "has a step of %ld", step);
+  bool ordered = is_signed ? (int64_t)first < (int64_t)end : first < end;
+  uint64_t length = ordered ? (end - first - 1) / step + 1 : 0;
+  if (length > GH_MAX_RANGE)
+    gh_undefined(run, site, "ranges over %lu values", length);
+  return (gh_extent){first, step, length};
+}
+
+static inline gh_extent gh_words_of(const gh_memory *memory) {
+  return (gh_extent){memory->start, 8, memory->size / 8};
+}
+
+/* Brent's cycle detection, for a walk along a linked list. */
+typedef struct gh_list_walk {
+  uint64_t steps;
+  uint64_t landmark;
+} gh_list_walk;
+
+static inline bool gh_list_goes_on(gh_evaluation *run, uint32_t site, gh_list_walk *walk,
+                                   uint64_t address) {
+  if (address == 0)
+    return false;
+  if (address == walk->landmark)
+    gh_undefined(run, site, "runs in a circle through %#lx", address);
+  if (++walk->steps > GH_MAX_RANGE)
+    gh_undefined(run, site, "has not ended after %lu steps", GH_MAX_RANGE);
+  if ((walk->steps & (walk->steps - 1)) == 0)
+    walk->landmark = address;
+  return true;
+}
+
+GH_INLINE const gh_node_record *gh_record_of(gh_evaluation *run, uint32_t site,
+                                             const gh_state *state, gh_node node) {
+  if (node == GH_NO_ABS)
+    gh_undefined(run, site, "is applied to NO_ABS", 0);
+  if (node >= state->graph.nodes.count)
+    gh_undefined(run, site, "is applied to #%lu, which did not exist yet", node);
+  if (site & GH_WATCHED)
+    gh_watch_node(&run->watch, node);
+  return &state->graph.nodes.items[node];
+}
+
+GH_INLINE const gh_value *gh_field_of(gh_evaluation *run, uint32_t site, const gh_state *state,
+                                      gh_node node, uint64_t field) {
+  const gh_node_record *record = gh_record_of(run, site, state, node);
+  if (field >= record->field_count)
+    gh_undefined(run, site, "names field %ld, which that node lacks", field);
+  if (site & GH_WATCHED)
+    gh_watch_field(&run->watch, field, record->field_count);
+  return &state->graph.fields.items[record->first_field + field];
+}
+
+static inline uint64_t gh_root_index(gh_evaluation *run, uint32_t site, uint64_t slot,
+                                     size_t count) {
+  if (slot >= count)
+    gh_undefined(run, site, "names root %ld, which does not exist", slot);
+  return slot;
+}
+
+GH_INLINE const gh_value *gh_root_of(gh_evaluation *run, uint32_t site, const gh_state *state,
+                                     uint64_t slot) {
+  gh_depend(run, site, slot == run->watch.key ? GH_READS_OWN_ROOT : GH_READS_ANY_ROOT);
+  return &state->graph.roots.items[gh_root_index(run, site, slot, state->graph.roots.count)];
+}
+
+GH_INLINE bool gh_is_strong(gh_evaluation *run, uint32_t site, const gh_state *state, gh_node node,
+                            uint64_t field) {
+  enum { WEAK_VALUES = 2 };
+  uint8_t role = gh_field_of(run, site, state, node, field)->role;
+  uint8_t weakness = state->graph.nodes.items[node].weak_at_times;
+  return role == GH_ROLE_EDGE || (role == GH_ROLE_POINTER && !(weakness & WEAK_VALUES)) ||
+         (role >= GH_ROLE_KEY && !weakness);
+}
+
+GH_INLINE bool gh_is_live(gh_evaluation *run, uint32_t site, gh_state *state, gh_node node,
+                          uint8_t flag) {
+  gh_depend(run, site, GH_READS_ANYTHING);
+  if (!(state->graph.current_marks & flag))
+    run->mark_live(&state->graph, flag);
+  return gh_record_of(run, site, state, node)->flags & flag;
+}
+
+static inline const gh_peeked_object *gh_peeked(gh_evaluation *run, uint32_t site,
+                                                const gh_state *state, uint64_t address) {
+  gh_node place = gh_region_get(&state->survey.index, address);
+  if (place == 0)
+    gh_undefined(run, site, "peeks at %#lx, which is no object", address);
+  return &state->survey.objects.items[place - 1];
+}
+
+static inline uint64_t gh_peeked_field(gh_evaluation *run, uint32_t site, const gh_state *state,
+                                       uint64_t address, uint64_t field) {
+  const gh_peeked_object *object = gh_peeked(run, site, state, address);
+  if (field >= object->field_count)
+    gh_undefined(run, site, "peeks at field %ld, which that object lacks", field);
+  return state->survey.words.items[object->first_word + field];
+}
+
+#endif

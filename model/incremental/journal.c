@@ -1,0 +1,202 @@
+#include "journal.h"
+
+#include "../ghost/region.h"
+
+#include <ghostheap/runtime.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+  MOST_CHANGES = 1 << 12,
+  WORD = sizeof(uint64_t),
+  CHEAP_TO_COMPARE = 1 << 12, /* bytes in all, below which the hooks gain nothing */
+};
+
+void gh_journal_free(gh_journal *self) {
+  free(self->words.items);
+  free(self->cells.items);
+}
+
+void gh_note_upheaval(gh_journal *self) {
+  self->upheaval = true;
+  self->strayed = true;
+  self->builder->keeps_edits = false;
+  self->mirror->state.changes_are_listed = false;
+  gh_forget_readers(self->tracker);
+}
+
+void gh_note_remapping(gh_journal *self, gh_remapping change) {
+  if (self->upheaval)
+    return;
+  GH_PUSH(self->cells, change);
+  if (self->cells.count > MOST_CHANGES || self->state->to_abs.aliased || self->state->r2.aliased)
+    gh_note_upheaval(self);
+}
+
+static void clear(gh_journal *self) {
+  self->words.count = 0;
+  self->cells.count = 0;
+  self->builder->edits.count = 0;
+  self->mirror->state.changes_are_listed = false;
+  self->strayed = false;
+  if (self->hooks)
+    self->hooks->count = 0;
+}
+
+void gh_open_entry(gh_journal *self) {
+  if (!self->upheaval)
+    return;
+  size_t bytes = 0;
+  for (size_t i = 0; i < self->state->memory_count; i++)
+    bytes += self->state->memories[i].size;
+  gh_snapshot_take(self->mirror, self->state, self->mirrored);
+  self->follows_hooks = self->hooks && bytes > CHEAP_TO_COMPARE;
+  self->upheaval = false;
+  self->builder->keeps_edits = true;
+  clear(self);
+  if (self->state->to_abs.aliased || self->state->r2.aliased)
+    gh_note_upheaval(self);
+}
+
+static void compare(gh_journal *self, size_t memory, size_t offset, size_t end) {
+  const unsigned char *now = self->state->memories[memory].bytes;
+  const unsigned char *before = self->mirror->state.memories[memory].bytes;
+  for (; (offset = gh_next_difference(now, before, offset, end)) < end; offset += WORD) {
+    if (self->words.count > MOST_CHANGES)
+      return;
+    GH_PUSH(self->words, (gh_change){memory, offset});
+  }
+}
+
+static void compare_everything(gh_journal *self) {
+  for (size_t memory = 0; memory < self->state->memory_count; memory++)
+    compare(self, memory, 0, self->state->memories[memory].size);
+}
+
+static void compare_store(gh_journal *self, gh_store store) {
+  bool inside = false;
+  for (size_t memory = 0; memory < self->state->memory_count; memory++) {
+    const gh_memory *range = &self->state->memories[memory];
+    if (store.address >= range->start + range->size || store.address + store.bytes <= range->start)
+      continue;
+    size_t first = GH_MAX(store.address, range->start) - range->start;
+    size_t end = store.address + store.bytes - range->start;
+    inside |= store.address >= range->start && end <= range->size;
+    if (range->size > WORD)
+      compare(self, memory, first / WORD * WORD,
+              GH_MIN((end + WORD - 1) / WORD * WORD, range->size));
+  }
+  self->strayed |= !inside;
+}
+
+static bool precedes(gh_change a, gh_change b) {
+  return a.memory != b.memory ? a.memory < b.memory : a.offset < b.offset;
+}
+
+/* Stores mostly come in order, so each is sunk into place. */
+static void sort_words(gh_journal *self) {
+  gh_change *words = self->words.items;
+  size_t kept = 0;
+  for (size_t i = 0; i < self->words.count; i++) {
+    gh_change moving = words[i];
+    size_t place = kept;
+    while (place > 0 && precedes(moving, words[place - 1]))
+      place--;
+    if (place > 0 && !precedes(words[place - 1], moving))
+      continue;
+    for (size_t j = kept++; j > place; j--)
+      words[j] = words[j - 1];
+    words[place] = moving;
+  }
+  self->words.count = kept;
+}
+
+/* Compilers leave direct stores to globals without a hook, so variables are always compared. */
+static void compare_where_hooks_point(gh_journal *self) {
+  for (size_t memory = 0; memory < self->state->memory_count; memory++)
+    if (self->state->memories[memory].size <= WORD)
+      compare(self, memory, 0, self->state->memories[memory].size);
+  for (size_t i = 0; i < self->hooks->count; i++)
+    compare_store(self, self->hooks->items[i]);
+  if (self->words.count <= MOST_CHANGES)
+    sort_words(self);
+}
+
+static void tell_tracker(const gh_journal *self, uint32_t audience) {
+  if (!self->tracker->has_records || audience == 0)
+    return;
+  GH_EACH (word, self->words) {
+    const gh_memory *now = &self->state->memories[word->memory];
+    gh_word_changed(self->tracker, audience, word->memory, now->start + word->offset);
+    if (now->size <= WORD)
+      gh_variable_changed(self->tracker, audience, word->memory,
+                          gh_variable_value(&self->mirror->state.memories[word->memory]),
+                          gh_variable_value(now));
+  }
+  GH_EACH (cell, self->cells)
+    gh_cell_changed(self->tracker, audience, cell->address, cell->before);
+}
+
+static void find_changed_words(gh_journal *self) {
+  self->words.count = 0;
+  if (self->follows_hooks && self->hooks->count <= GH_STORES_KEPT) {
+    compare_where_hooks_point(self);
+  } else {
+    self->strayed = true;
+    compare_everything(self);
+  }
+}
+
+void gh_gather_changes(gh_journal *self) {
+  if (!self->upheaval)
+    find_changed_words(self);
+  if (self->upheaval || self->words.count > MOST_CHANGES || !self->builder->keeps_edits) {
+    gh_note_upheaval(self);
+    return;
+  }
+  gh_state *old = &self->mirror->state;
+  old->changes = self->words.items;
+  old->change_count = self->words.count;
+  old->changes_are_listed = true;
+  tell_tracker(self, GH_EVERY_UNIT);
+  if (self->tracker->has_records)
+    GH_EACH (edit, self->builder->edits)
+      gh_value_changed(self->tracker, edit->node, edit->field);
+}
+
+static void mirror_cell(gh_journal *self, const gh_remapping *cell) {
+  gh_state *old = &self->mirror->state;
+  if (self->mirrored & (cell->in_r2 ? GH_USES_R2 : GH_USES_TO_ABS))
+    gh_region_set(
+        cell->in_r2 ? &old->r2 : &old->to_abs, cell->address,
+        gh_region_get(cell->in_r2 ? &self->state->r2 : &self->state->to_abs, cell->address));
+}
+
+/* To a unit that reads the old state, the mirror's catching up is a change too. */
+void gh_close_entry(gh_journal *self) {
+  if (self->upheaval)
+    return;
+  tell_tracker(self, self->tracker->old_units);
+  GH_EACH (word, self->words) {
+    const gh_memory *now = &self->state->memories[word->memory];
+    unsigned char *copy = (unsigned char *)self->mirror->state.memories[word->memory].bytes;
+    if (now->size - word->offset >= WORD)
+      memcpy(copy + word->offset, now->bytes + word->offset, WORD);
+    else
+      memcpy(copy + word->offset, now->bytes + word->offset, now->size - word->offset);
+  }
+  GH_EACH (cell, self->cells)
+    mirror_cell(self, cell);
+  clear(self);
+}
+
+void gh_test_hooks(gh_journal *self) {
+  if (self->upheaval || !self->follows_hooks || self->hooks->count > GH_STORES_KEPT)
+    return;
+  find_changed_words(self);
+  size_t seen = self->words.count;
+  self->words.count = 0;
+  compare_everything(self);
+  self->blind |= seen <= MOST_CHANGES && self->words.count != seen;
+}

@@ -1,0 +1,50 @@
+/* What has changed since the checker last looked. It keeps a mirror of the state as it was then,
+ * which is also what old() reads. Changes to memory are observed, never taken on the collector's
+ * word: they are found by comparing with the mirror, everywhere or where store hooks point. */
+#ifndef GHOSTHEAP_INCREMENTAL_JOURNAL_H
+#define GHOSTHEAP_INCREMENTAL_JOURNAL_H
+
+#include "../ghost/graph.h"
+#include "../ghost/snapshot.h"
+#include "tracker.h"
+
+#include <ghostheap/stores.h>
+
+typedef struct gh_remapping {
+  bool in_r2;
+  uintptr_t address;
+  gh_node before;
+} gh_remapping;
+
+typedef struct gh_journal {
+  const gh_state *state;
+  gh_snapshot *mirror;
+  uint32_t mirrored; /* a set of gh_use */
+  gh_tracker *tracker;
+  gh_builder *builder;
+  gh_store_log *hooks; /* NULL if there are none, or they have proved blind */
+  bool follows_hooks;  /* for this heap */
+
+  bool upheaval; /* too much has changed to list, so the rest is not kept up */
+  bool strayed;  /* something outside the exported memory may have been written */
+  bool blind;    /* the hooks have missed a store */
+  GH_VECTOR(gh_change) words;
+  GH_VECTOR(gh_remapping) cells;
+} gh_journal;
+
+void gh_journal_free(gh_journal *self);
+
+void gh_note_upheaval(gh_journal *self);
+void gh_note_remapping(gh_journal *self, gh_remapping change);
+
+/* Before a callback: renews the mirror after an upheaval. */
+void gh_open_entry(gh_journal *self);
+/* After it: finds what changed and tells the tracker, unless that proves to be an upheaval. */
+void gh_gather_changes(gh_journal *self);
+/* After the spec has been evaluated: brings the mirror up to date. */
+void gh_close_entry(gh_journal *self);
+
+/* Compares all of memory with the mirror, and sets `blind` if the hooks missed anything. */
+void gh_test_hooks(gh_journal *self);
+
+#endif

@@ -1,0 +1,211 @@
+#include "tracker.h"
+
+#include "../ghost/region.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+  WIDEST_SPAN = 1 << 12, /* of keys, in one record */
+  MOST_PENDING = 1 << 12,
+  LONGEST_CROSSING = 1 << 20, /* in words, by a variable */
+};
+
+static uint64_t last_key_of(gh_reader who) {
+  return gh_key_of(who) + (who & GH_IN_CHUNK ? 0 : who % GH_IN_CHUNK);
+}
+
+static uint64_t distance(uint64_t a, uint64_t b) {
+  return a > b ? a - b : b - a;
+}
+
+/* Of two readers that are far apart, the one nearer to the word is likely its owner, and stays. */
+static void share(gh_watch *watch, gh_readers *word, uint64_t address) {
+  uint64_t first = GH_MIN(watch->key, gh_key_of(word->who));
+  uint64_t last = GH_MAX(watch->key, last_key_of(word->who));
+  if (word->who == 0) {
+    word->who = watch->reader;
+  } else if (last - first < WIDEST_SPAN) {
+    word->who = gh_reader_of(first) | (last - first);
+  } else if (distance(watch->key, address >> 3) < distance(gh_key_of(word->who), address >> 3)) {
+    *word = (gh_readers){.who = watch->reader, .wide = word->wide | word->units};
+  } else {
+    word->wide |= watch->bit;
+    return;
+  }
+  word->units |= watch->bit;
+}
+
+static size_t shadow_length(const gh_memory *memory) {
+  return ((memory->start + memory->size) >> 3) - (memory->start >> 3) + 1;
+}
+
+/* NULL if the memory has no such word. */
+static gh_readers *shadow_of(const gh_tracker *self, size_t memory, uint64_t address) {
+  const gh_memory *range = &self->state->memories[memory];
+  uint64_t index = (address >> 3) - (range->start >> 3);
+  return index < shadow_length(range) ? &self->watch->shadows[memory][index] : NULL;
+}
+
+static bool watch_address(gh_watch *watch, uint64_t address) {
+  gh_tracker *self = gh_tracker_of(watch);
+  gh_readers *word =
+      self->state->memory_count ? shadow_of(self, self->latest_memory, address) : NULL;
+  for (size_t memory = 0; !word && memory < self->state->memory_count; memory++) {
+    word = shadow_of(self, memory, address);
+    self->latest_memory = memory;
+  }
+  if (word)
+    gh_watch_word(watch, word, address);
+  return word != NULL;
+}
+
+void gh_tracker_init(gh_watched_evaluation *run, const gh_spec *spec, const gh_state *state) {
+  gh_tracker *self = &run->tracker;
+  gh_watch *watch = &run->evaluation.watch;
+  *self = (gh_tracker){.watch = watch, .state = state};
+  for (const gh_clause *clause = spec->clauses; clause < spec->clauses + spec->clause_count;
+       clause++)
+    for (uint32_t i = 0; i < clause->unit_count; i++, self->unit_count++)
+      self->old_units |= (uint32_t)(clause->old_uses != 0) << self->unit_count % GH_UNIT_BITS;
+  watch->units = gh_allocate(self->unit_count, sizeof *watch->units);
+  for (size_t i = 0; i < self->unit_count; i++)
+    watch->units[i].agenda = gh_allocate(1, sizeof(gh_agenda));
+  watch->share = share;
+  watch->watch_address = watch_address;
+  gh_offer_visits(watch);
+  gh_start_over(self, GH_EVERY_UNIT);
+}
+
+void gh_tracker_free(gh_tracker *self) {
+  for (size_t i = 0; i < self->unit_count; i++) {
+    gh_agenda *agenda = self->watch->units[i].agenda;
+    free(agenda->pending.items);
+    free(agenda->links.items);
+    gh_region_free(&agenda->members);
+    free(agenda);
+  }
+  free(self->watch->units);
+  free(self->shadow);
+}
+
+void gh_forget_readers(gh_tracker *self) {
+  gh_watch *watch = self->watch;
+  if (!self->has_records)
+    return;
+  self->has_records = false;
+  free(self->shadow);
+  self->shadow = NULL;
+  memset(watch->readings, 0, sizeof watch->readings);
+  memset(watch->exact_variables, 0, sizeof watch->exact_variables);
+  memset(watch->compared_variables, 0, sizeof watch->compared_variables);
+  gh_start_over(self, GH_EVERY_UNIT);
+}
+
+/* Pages that are never read stay untouched, so only memory that holds something costs anything. */
+void gh_prepare_records(gh_tracker *self) {
+  const gh_state *state = self->state;
+  if (self->has_records)
+    return;
+  size_t length = 0;
+  for (size_t i = 0; i < state->memory_count; i++)
+    length += shadow_length(&state->memories[i]);
+  gh_readers *next = self->shadow = gh_allocate(length, sizeof *self->shadow);
+  for (size_t i = 0; i < state->memory_count; i++) {
+    self->watch->shadows[i] = next;
+    next += shadow_length(&state->memories[i]);
+  }
+  self->latest_memory = 0;
+  self->has_records = true;
+}
+
+/* Zero stands for every key. */
+void gh_add_pending(gh_unit *unit, gh_reader who) {
+  gh_agenda *agenda = unit->agenda;
+  unit->stale = true;
+  agenda->whole |= who == 0 || agenda->pending.count == MOST_PENDING;
+  bool repeats =
+      agenda->pending.count > 0 && agenda->pending.items[agenda->pending.count - 1] == who;
+  if (!agenda->whole && !repeats)
+    GH_PUSH(agenda->pending, who);
+}
+
+static void tell(gh_tracker *self, uint32_t units, gh_reader who) {
+  for (; units != 0; units &= units - 1)
+    for (size_t i = (size_t)__builtin_ctz(units); i < self->unit_count; i += GH_UNIT_BITS)
+      gh_add_pending(&self->watch->units[i], who);
+}
+
+void gh_start_over(gh_tracker *self, uint32_t units) {
+  tell(self, units, 0);
+}
+
+static uint32_t units_that(const gh_tracker *self, gh_reading reading) {
+  return self->watch->readings[reading];
+}
+
+static void tell_readers(gh_tracker *self, uint32_t audience, gh_readers *word, uint64_t address) {
+  if (!word || !((word->units | word->wide) & audience))
+    return;
+  gh_start_over(self, word->wide & audience);
+  if (word->who)
+    tell(self, word->units & audience, word->who);
+  tell(self, word->units & audience, gh_reader_of(address >> 3));
+  if (audience == GH_EVERY_UNIT)
+    *word = (gh_readers){0};
+}
+
+/* A word of a memory that does not start on a word's boundary lies across two records. */
+void gh_word_changed(gh_tracker *self, uint32_t audience, size_t memory, uint64_t address) {
+  gh_start_over(self, units_that(self, GH_READS_ANYTHING) & audience);
+  tell_readers(self, audience, shadow_of(self, memory, address), address);
+  if (address % 8 != 0)
+    tell_readers(self, audience, shadow_of(self, memory, address + 7), address + 7);
+}
+
+static void tell_readers_between(gh_tracker *self, uint32_t audience, uint64_t low, uint64_t high) {
+  for (size_t memory = 0; memory < self->state->memory_count; memory++) {
+    const gh_memory *range = &self->state->memories[memory];
+    uint64_t last = GH_MIN(high, range->start + range->size) >> 3;
+    for (uint64_t word = GH_MAX(low, range->start) >> 3; word <= last; word++)
+      tell_readers(self, audience, shadow_of(self, memory, word << 3), word << 3);
+  }
+}
+
+void gh_variable_changed(gh_tracker *self, uint32_t audience, size_t memory, uint64_t before,
+                         uint64_t after) {
+  uint32_t comparers = self->watch->compared_variables[memory] & audience;
+  gh_start_over(self, self->watch->exact_variables[memory] & audience);
+  if (distance(before, after) / 8 > LONGEST_CROSSING)
+    gh_start_over(self, comparers);
+  else if (comparers)
+    tell_readers_between(self, comparers, GH_MIN(before, after) + 1, GH_MAX(before, after));
+}
+
+void gh_cell_changed(gh_tracker *self, uint32_t audience, uint64_t address, gh_node before) {
+  uint32_t upset = units_that(self, GH_READS_ANYTHING) | units_that(self, GH_READS_ANY_CELL);
+  uint32_t owners = units_that(self, GH_READS_OWN_CELL) | units_that(self, GH_READS_OWN_NODE);
+  if (before != GH_NO_ABS)
+    upset |= units_that(self, GH_READS_MAPPED_CELL);
+  if (address % 8 != 0 || address >> 3 > GH_MAX_KEY)
+    upset |= owners;
+  gh_start_over(self, upset & audience);
+  tell(self, owners & audience, gh_reader_of(address >> 3));
+  tell_readers_between(self, audience, address, address);
+}
+
+void gh_value_changed(gh_tracker *self, gh_node node, uint32_t field) {
+  gh_reading any = node == GH_NO_ABS ? GH_READS_ANY_ROOT : GH_READS_ANY_NODE;
+  gh_start_over(self, units_that(self, GH_READS_ANYTHING) | units_that(self, any));
+  if (node == GH_NO_ABS) {
+    tell(self, units_that(self, GH_READS_OWN_ROOT), gh_reader_of(field));
+    return;
+  }
+  uint64_t key = gh_region_locate(&self->state->to_abs, node) >> 3;
+  uint32_t owners = units_that(self, GH_READS_OWN_NODE);
+  bool is_long = field != UINT32_MAX && field / GH_CHUNK_TURNS < GH_IN_CHUNK &&
+                 self->state->graph.nodes.items[node].field_count > GH_LONG_LOOP;
+  uint32_t by_chunk = is_long ? owners & ~units_that(self, GH_READS_ACROSS_CHUNKS) : 0;
+  tell(self, by_chunk, gh_chunk_of(key, field));
+  tell(self, owners & ~by_chunk, gh_reader_of(key));
+}

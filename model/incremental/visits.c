@@ -1,0 +1,262 @@
+/* Leads compiled code through the keys of one unit that need to be evaluated. A unit is marked to
+ * start over until its last visit is done, so one that is abandoned is never trusted. */
+#include "tracker.h"
+
+#include "../ghost/region.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { FEW = 16 };
+
+static gh_extent extent_of(const uint64_t *inputs) {
+  return (gh_extent){inputs[0], inputs[1], inputs[2]};
+}
+
+static uint64_t end_of(gh_extent extent) {
+  return extent.first + extent.length * extent.step;
+}
+
+/* Whether each value is a key of its own, with no wrapping. */
+static bool suits_keys(gh_extent extent, uint32_t shift) {
+  uint64_t limit = GH_MAX_KEY << shift;
+  return extent.length == 0 ||
+         (extent.first <= limit && extent.length <= (limit - extent.first) / extent.step &&
+          (extent.first | extent.step) % (UINT64_C(1) << shift) == 0);
+}
+
+static void add_values(gh_round *round, uint64_t first, uint64_t end) {
+  uint64_t end_key = end >> round->shift;
+  for (uint64_t key = first >> round->shift; key < end_key && !round->unit->agenda->whole;
+       key += GH_IN_CHUNK)
+    gh_add_pending(round->unit, gh_reader_of(key) | (GH_MIN(end_key - key, GH_IN_CHUNK) - 1));
+}
+
+/* The values that a range has gained become pending. */
+static void follow_extent(gh_round *round, gh_extent before, gh_extent now) {
+  round->spoilt = !suits_keys(now, round->shift);
+  if (round->spoilt || before.step != now.step || before.length == 0 ||
+      (GH_MAX(now.first, before.first) - GH_MIN(now.first, before.first)) % now.step != 0) {
+    round->unit->agenda->whole = true;
+    return;
+  }
+  add_values(round, now.first, GH_MIN(before.first, end_of(now)));
+  add_values(round, GH_MAX(end_of(before), now.first), end_of(now));
+}
+
+static uint64_t *link_of(const gh_agenda *list, uint64_t address) {
+  gh_node place = gh_region_get(&list->members, address);
+  return place ? &list->links.items[place - 1] : NULL;
+}
+
+static void admit(gh_agenda *list, uint64_t address) {
+  size_t place = list->unused_link;
+  if (place)
+    list->unused_link = list->links.items[place - 1];
+  else
+    GH_PUSH(list->links, 0);
+  place = place ? place : list->links.count;
+  list->links.items[place - 1] = 0;
+  gh_region_set(&list->members, address, (gh_node)place);
+}
+
+/* Returns where it led. */
+static uint64_t dismiss(gh_agenda *list, uint64_t address) {
+  size_t place = gh_region_set(&list->members, address, GH_NO_ABS);
+  uint64_t next = list->links.items[place - 1];
+  list->links.items[place - 1] = list->unused_link;
+  list->unused_link = place;
+  return next;
+}
+
+/* The new part of a list goes on until it meets the old one, and what that bypasses is dropped. If
+ * it meets the list anywhere else, there is a circle or a new order. */
+static bool splice(gh_round *round, uint64_t next) {
+  gh_agenda *list = round->unit->agenda;
+  round->splicing = next != 0 && !link_of(list, next);
+  if (round->splicing) {
+    admit(list, next);
+    round->newcomer = next;
+    return true;
+  }
+  while (round->bypassed != next && round->bypassed != 0)
+    round->bypassed = dismiss(list, round->bypassed);
+  return round->bypassed == next;
+}
+
+static bool follow_link(gh_watch *watch, uint64_t next) {
+  gh_round *round = &gh_tracker_of(watch)->round;
+  uint64_t *link = link_of(round->unit->agenda, watch->value);
+  if (!round->splicing)
+    round->bypassed = *link;
+  *link = next;
+  return splice(round, next);
+}
+
+static void empty_list(gh_agenda *list) {
+  gh_region_clear(&list->members);
+  list->links.count = 0;
+  list->unused_link = 0;
+}
+
+static void follow_head(gh_round *round, uint64_t before, uint64_t now) {
+  gh_agenda *list = round->unit->agenda;
+  round->bypassed = before;
+  if (!list->whole && splice(round, now))
+    return;
+  list->whole = true;
+  round->bypassed = 0;
+  empty_list(list);
+  splice(round, now);
+}
+
+static int compare_readers(const void *a, const void *b) {
+  gh_reader left = *(const gh_reader *)a;
+  gh_reader right = *(const gh_reader *)b;
+  return (left > right) - (left < right);
+}
+
+/* In order of address, so a list in that order drops a member before it would be visited. */
+static void sort_pending(gh_agenda *agenda) {
+  gh_reader *items = agenda->pending.items;
+  if (agenda->pending.count > FEW) {
+    qsort(items, agenda->pending.count, sizeof *items, compare_readers);
+    return;
+  }
+  for (size_t i = 1; i < agenda->pending.count; i++) {
+    gh_reader moving = items[i];
+    size_t place = i;
+    for (; place > 0 && items[place - 1] > moving; place--)
+      items[place] = items[place - 1];
+    items[place] = moving;
+  }
+}
+
+static void begin_sweep(gh_tracker *self) {
+  gh_round *round = &self->round;
+  const uint64_t *inputs = round->unit->inputs;
+  round->unit->agenda->pending.count = 0;
+  round->sweeping = round->shape != GH_DOMAIN_LIST;
+  if (round->shape == GH_DOMAIN_REGION)
+    round->cursor = gh_region_start((const gh_region *)inputs[0]);
+  round->end_turn =
+      round->shape == GH_DOMAIN_ROOTS ? self->state->graph.roots.count : extent_of(inputs).length;
+}
+
+static void begin_visits(gh_watch *watch, gh_unit *unit, gh_domain_shape shape, bool of_addresses,
+                         const uint64_t *inputs, size_t count) {
+  gh_tracker *self = gh_tracker_of(watch);
+  gh_round *round = &self->round;
+  gh_agenda *agenda = unit->agenda;
+  *round = (gh_round){.unit = unit, .shape = shape, .shift = of_addresses ? 3 : 0};
+  watch->bit = UINT32_C(1) << (size_t)(unit - watch->units) % GH_UNIT_BITS;
+  for (size_t i = shape == GH_DOMAIN_REGION ? 0 : GH_DOMAIN_WORDS; i < count; i++)
+    agenda->whole |= unit->inputs[i] != inputs[i];
+  if (shape == GH_DOMAIN_EXTENT)
+    follow_extent(round, extent_of(unit->inputs), extent_of(inputs));
+  else if (shape == GH_DOMAIN_LIST)
+    follow_head(round, unit->inputs[0], inputs[0]);
+  else
+    gh_note_reading(watch, shape == GH_DOMAIN_REGION ? GH_READS_OWN_CELL : GH_READS_OWN_ROOT);
+  for (size_t i = 0; i < count; i++)
+    unit->inputs[i] = inputs[i];
+  if (agenda->whole)
+    begin_sweep(self);
+  sort_pending(agenda);
+  unit->stale = agenda->whole = true;
+}
+
+static bool has_root(const gh_state *state, uint64_t slot) {
+  return slot < state->graph.roots.count && state->graph.roots.items[slot].role != GH_ROLE_UNUSED;
+}
+
+static bool is_member(const gh_tracker *self, uint64_t value) {
+  const gh_unit *unit = self->round.unit;
+  gh_extent extent = extent_of(unit->inputs);
+  switch (self->round.shape) {
+  case GH_DOMAIN_REGION:
+    return gh_region_get((const gh_region *)unit->inputs[0], value) != GH_NO_ABS;
+  case GH_DOMAIN_LIST:
+    return link_of(unit->agenda, value) != NULL;
+  case GH_DOMAIN_ROOTS:
+    return has_root(self->state, value);
+  default:
+    return value >= extent.first && value < end_of(extent) &&
+           (extent.step == UINT64_C(1) << self->round.shift ||
+            (value - extent.first) % extent.step == 0);
+  }
+}
+
+static bool next_of_all(gh_tracker *self, uint64_t *value) {
+  gh_round *round = &self->round;
+  if (round->shape == GH_DOMAIN_REGION) {
+    bool found = gh_region_next(&round->cursor);
+    *value = round->cursor.address;
+    return found;
+  }
+  gh_extent extent = extent_of(round->unit->inputs);
+  bool of_roots = round->shape == GH_DOMAIN_ROOTS;
+  while (of_roots && round->turn < round->end_turn && !has_root(self->state, round->turn))
+    round->turn++;
+  *value = of_roots ? round->turn : extent.first + round->turn * extent.step;
+  return round->turn++ < round->end_turn;
+}
+
+/* `turn` runs over the keys of one record. Keys that have had a whole visit are not visited again.
+ */
+static bool next_of_pending(gh_tracker *self, uint64_t *value) {
+  gh_round *round = &self->round;
+  const gh_agenda *agenda = round->unit->agenda;
+  for (;;) {
+    while (round->turn < round->end_turn) {
+      *value = round->turn++ << round->shift;
+      if (is_member(self, *value))
+        return true;
+    }
+    if (round->next_pending == agenda->pending.count)
+      return false;
+    gh_reader who = agenda->pending.items[round->next_pending++];
+    uint64_t key = gh_key_of(who);
+    if (who & GH_IN_CHUNK) {
+      *value = key << round->shift;
+      self->watch->only = key >= round->turn && is_member(self, *value) ? who : 0;
+      if (self->watch->only)
+        return true;
+    } else {
+      round->turn = GH_MAX(round->turn, key);
+      round->end_turn = key + who % GH_IN_CHUNK + 1;
+    }
+  }
+}
+
+static bool next_value(gh_tracker *self, uint64_t *value) {
+  gh_round *round = &self->round;
+  self->watch->only = 0;
+  if (round->newcomer == 0)
+    return round->sweeping ? next_of_all(self, value) : next_of_pending(self, value);
+  *value = round->newcomer;
+  round->newcomer = 0;
+  return true;
+}
+
+static bool next_visit(gh_watch *watch) {
+  gh_tracker *self = gh_tracker_of(watch);
+  gh_round *round = &self->round;
+  if (!next_value(self, &watch->value)) {
+    round->unit->agenda->pending.count = 0;
+    round->unit->stale = round->unit->agenda->whole = round->spoilt;
+    return false;
+  }
+  uint64_t key = watch->value >> round->shift;
+  round->spoilt |= key << round->shift != watch->value || key > GH_MAX_KEY;
+  watch->key = GH_MIN(key, GH_MAX_KEY);
+  watch->reader = gh_reader_of(watch->key);
+  watch->node = round->shift ? gh_region_get(&self->state->to_abs, watch->value) : GH_NO_ABS;
+  return true;
+}
+
+void gh_offer_visits(gh_watch *watch) {
+  watch->begin_visits = begin_visits;
+  watch->next_visit = next_visit;
+  watch->follow_link = follow_link;
+}

@@ -1,0 +1,104 @@
+/* Says what keeps a clause from being checked at a cost that does not grow with the heap. It looks
+ * at the text alone: a range that is long, or a read far from its key, shows only in the running.
+ */
+#include "program.h"
+
+typedef enum position { OBLIGED, OUTSIDE_UNITS, INSIDE_UNIT } position;
+
+typedef struct linter {
+  FILE *out;
+  const gh_declaration *clause;
+  size_t remarks;
+} linter;
+
+static void remark(linter *self, gh_span place, const char *subject, const char *cause) {
+  fprintf(self->out, "%s:%u:%u: note: %s (%s:%u) is not local: %s %s\n", place.file->source.path,
+          place.line, place.column, self->clause->name, self->clause->span.file->source.path,
+          self->clause->span.line, subject, cause);
+  self->remarks++;
+}
+
+static void lint(linter *self, const gh_expression *expression, position where);
+
+static void lint_call(linter *self, const gh_expression *call, position where) {
+  gh_declaration *callee = call->declaration;
+  if (callee->linted >> where & 1)
+    return;
+  callee->linted |= UINT32_C(1) << where;
+  lint(self, callee->body, where);
+}
+
+/* A unit's own domain costs nothing, but the step of a list is evaluated for each key. */
+static void lint_unit(linter *self, const gh_expression *unit) {
+  const gh_expression *domain = unit->first;
+  for (const gh_expression *operand = domain->first; operand; operand = operand->next) {
+    bool is_step = domain->builtin->shape == GH_DOMAIN_LIST && !operand->next;
+    lint(self, operand, is_step ? INSIDE_UNIT : OUTSIDE_UNITS);
+  }
+  lint(self, domain->next, INSIDE_UNIT);
+}
+
+static void lint_builtin(linter *self, const gh_expression *use, position where) {
+  const gh_builtin *builtin = use->builtin;
+  bool is_constant_time = strcmp(builtin->name, "size") == 0 || strcmp(builtin->name, "held") == 0;
+  if (!builtin->cost || (is_constant_time && where != INSIDE_UNIT))
+    return;
+  const char *subject = where == INSIDE_UNIT ? "for each key, this" : "this";
+  remark(self, use->span, subject, builtin->cost);
+}
+
+static void lint(linter *self, const gh_expression *expression, position where) {
+  if (where == OBLIGED && expression->unit_count == 0)
+    where = OUTSIDE_UNITS;
+  if (where == OBLIGED && expression->is_unit) {
+    lint_unit(self, expression);
+    return;
+  }
+  if (expression->form == GH_FORM_CALL)
+    lint_call(self, expression, where);
+  if (expression->form == GH_FORM_BUILTIN)
+    lint_builtin(self, expression, where);
+  if (where == INSIDE_UNIT && gh_is_address_variable(expression))
+    remark(self, expression->span, "every key is visited again when this changes, as it is used",
+           "other than in a comparison");
+  for (const gh_expression *operand = expression->first; operand; operand = operand->next) {
+    bool released = where == OBLIGED && !gh_is_obliged(expression, operand);
+    if (expression->form != GH_FORM_COMPARE || !gh_is_address_variable(operand))
+      lint(self, operand, released ? OUTSIDE_UNITS : where);
+  }
+}
+
+static void lint_clause(linter *self, gh_program *program) {
+  const gh_declaration *clause = self->clause;
+  const char *why;
+  gh_can_recheck(clause, &why);
+  if (why) {
+    remark(self, clause->span, "it", why);
+    return;
+  }
+  GH_EACH (declaration, program->declarations)
+    (*declaration)->linted = 0;
+  if (clause->guard)
+    lint(self, clause->guard, OUTSIDE_UNITS);
+  lint(self, clause->body, OBLIGED);
+}
+
+/* A collection costs in proportion to the heap anyway, so only the mutator's moments count. */
+void gh_lint_program(gh_program *program, FILE *out) {
+  const uint32_t costly_anyway = 1 << GH_ON_INITIALIZE | 1 << GH_ON_COLLECT;
+  linter self = {.out = out};
+  size_t clauses = 0;
+  size_t local = 0;
+  GH_EACH (item, program->declarations) {
+    self.clause = *item;
+    if (self.clause->sort != GH_SORT_CLAUSE || self.clause->undefined_observer ||
+        !(self.clause->events & ~costly_anyway))
+      continue;
+    size_t remarks = self.remarks;
+    lint_clause(&self, program);
+    clauses++;
+    local += remarks == self.remarks;
+  }
+  fprintf(out, "%zu of the %zu clauses that the mutator's operations evaluate are local.\n", local,
+          clauses);
+}
