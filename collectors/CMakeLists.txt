@@ -6,9 +6,28 @@ function(add_collector name)
     PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${GHOSTHEAP_LIBRARY_DIR}/collectors)
 endfunction()
 
-add_collector(mini-cheney mini-cheney/cheney.c parts/cells.c)
-add_collector(mini-incremental mini-incremental/incremental.c parts/cells.c parts/tricolor.c)
-add_collector(mini-marksweep mini-marksweep/marksweep.c parts/cells.c parts/tricolor.c)
+# A built-in has all of its code here, so every store of its can be observed.
+function(add_builtin name)
+  add_collector(${name} ${ARGN})
+  ghostheap_observe_stores(collector-${name})
+endfunction()
+
+add_builtin(mini-cheney mini-cheney/cheney.c parts/cells.c)
+add_builtin(mini-incremental mini-incremental/incremental.c parts/cells.c parts/tricolor.c)
+add_builtin(mini-marksweep mini-marksweep/marksweep.c parts/cells.c parts/tricolor.c)
+
+# The practical collectors proper, and the mutator that makes a plugin of each.
+set(object_model parts/arena.c parts/object.c parts/pointer_map.c parts/roots.c)
+set(cheney_sources cheney/cheney.c ${object_model})
+set(marksweep_sources marksweep/marksweep.c marksweep/free_space.c ${object_model})
+set(adapter_sources parts/adapter.c parts/kinds.c parts/variables.c)
+
+add_builtin(cheney cheney/plugin.c ${cheney_sources} ${adapter_sources})
+add_builtin(marksweep marksweep/plugin.c ${marksweep_sources} ${adapter_sources})
+
+if(GHOSTHEAP_TESTS AND CRITERION_FOUND)
+  add_subdirectory(tests)
+endif()
 
 pkg_check_modules(LUA IMPORTED_TARGET lua5.4)
 if(LUA_FOUND)

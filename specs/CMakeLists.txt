@@ -1,5 +1,5 @@
 # Every spec is copied, so that a user's can import it. Those that stand alone are also compiled.
-set(compiled core mini-cheney mini-incremental mini-marksweep)
+set(compiled core cheney marksweep mini-cheney mini-incremental mini-marksweep)
 
 file(GLOB texts CONFIGURE_DEPENDS *.gcspec)
 set(folder ${GHOSTHEAP_LIBRARY_DIR}/specs)

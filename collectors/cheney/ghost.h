@@ -1,0 +1,22 @@
+/* The checkpoints and planted faults of cheney, which plugin.c names. */
+#ifndef COLLECTORS_CHENEY_GHOST_H
+#define COLLECTORS_CHENEY_GHOST_H
+
+#include "../parts/faults.h"
+
+enum { COPIED, ROOTED, SCANNED, FINISHED };
+
+enum {
+  HASH_NOT_COPIED = SHARED_FAULT_COUNT,
+  LAST_WORD_NOT_COPIED,
+  NO_FORWARDING_POINTER,
+  INTERIOR_OFFSET_LOST,
+  FORWARDS_PRIMITIVES,
+  SCAN_STOPS_EARLY,
+  COPY_HAS_NO_START_BIT,
+  STALE_START_BITS,
+  LIMIT_IGNORES_HASH,
+  EXACT_FIT_REFUSED,
+};
+
+#endif
