@@ -7,7 +7,7 @@ include(hooks/observe.cmake)
 
 # The headers that every compiled spec starts with, as an array.
 set(prelude "")
-foreach(name state watch compiled runtime)
+foreach(name state watch index compiled runtime)
   set(header include/ghostheap/${name}.h)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
   file(READ ${header} bytes HEX)
@@ -16,7 +16,8 @@ foreach(name state watch compiled runtime)
 endforeach()
 file(CONFIGURE OUTPUT prelude.c CONTENT "const char gh_compiled_prelude[] = {${prelude}0};\n")
 
-file(GLOB sources CONFIGURE_DEPENDS checker/*.c ghost/*.c incremental/*.c spec/*.c support/*.c)
+file(GLOB sources CONFIGURE_DEPENDS checker/*.c ghost/*.c incremental/*.c index/*.c
+  spec/*.c support/*.c)
 add_library(ghostheap_model STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/prelude.c)
 add_library(ghostheap::model ALIAS ghostheap_model)
 set_target_properties(ghostheap_model PROPERTIES OUTPUT_NAME ghostheap)

@@ -3,6 +3,7 @@
 
 #include "../ghost/liveness.h"
 #include "../ghost/region.h"
+#include "../index/store.h"
 
 #include <stdlib.h>
 
@@ -20,6 +21,7 @@ gh_checker *gh_checker_create(const gh_collector *collector, const gh_spec *spec
   gh_lend_services(&checker->host);
   gh_accept_ghost_calls(&checker->host, gh_has_ghost_calls(checker) && gh_is_checked(checker));
   gh_prepare_evaluation(checker);
+  gh_indexing_init(&checker->watched.evaluation.indexing);
   gh_tracker_init(&checker->watched, spec, &checker->state);
   checker->journal = (gh_journal){.state = &checker->state,
                                   .mirror = &checker->at_start,
@@ -33,6 +35,7 @@ gh_checker *gh_checker_create(const gh_collector *collector, const gh_spec *spec
 
 void gh_checker_free(gh_checker *checker) {
   gh_schedule_free(checker);
+  gh_indexing_free(&checker->watched.evaluation.indexing);
   gh_journal_free(&checker->journal);
   gh_tracker_free(&checker->watched.tracker);
   gh_snapshot_free(&checker->at_start);

@@ -25,6 +25,10 @@ gh_type gh_type_of_letter(char letter) {
   return type;
 }
 
+bool gh_is_partial(const gh_builtin *builtin) {
+  return strstr(builtin->code, "$!") && !builtin->is_total;
+}
+
 enum {
   GRAPH = GH_USES_GRAPH,
   SURVEY = GH_USES_SURVEY,
@@ -83,8 +87,8 @@ const gh_builtin gh_builtins[] = {
     VALUE("ghostCalls", "", BOOL, GH_USES_GHOST_CALLS, "true"),
     VALUE("tracing", "", BOOL, TRACING, "$s->tracing"),
     VALUE("cycle", "", INT, TRACING, "$s->cycle"),
-    VALUE("[]", "ra", NODE, 0, "gh_look_up($!, $0, $1)"),
-    VALUE("locate", "rn", ADDR, 0, "gh_locate($!, $0, $1)"),
+    VALUE("[]", "ra", NODE, 0, "gh_look_up($!, $0, $1)", .is_total = true),
+    VALUE("locate", "rn", ADDR, 0, "gh_locate($!, $0, $1)", .is_total = true),
     VALUE("size", "r", INT, 0, "(gh_depend($!, GH_READS_ANY_CELL), $0->count)",
           .cost = "changes with every allocation"),
 

@@ -54,6 +54,8 @@ static void emit_signature(gh_emitter *self, gh_wanted wanted) {
 
 static void emit_clause_prologue(gh_emitter *self, const gh_declaration *clause, bool explains) {
   size_t index = 0;
+  if (clause->has_joins)
+    gh_put(self, "gh_forget_indexes(&run->indexing); ");
   for (const gh_local *parameter = clause->parameters; parameter; parameter = parameter->next) {
     gh_put(self, "const uint64_t ");
     gh_emit_local(self, parameter);
@@ -101,12 +103,14 @@ static void emit_functions(gh_emitter *self, const gh_program *program) {
   size_t length;
   self->out = gh_open_text(&bodies, &length);
   want_clauses(self, program);
-  for (size_t i = 0; i < self->functions.count; i++)
-    emit_function(self, self->functions.items[i]);
+  for (size_t i = 0; i < self->functions.count; i++) {
+    gh_wanted wanted = self->functions.items[i];
+    (wanted.function ? emit_function : gh_define_join)(self, wanted);
+  }
   fclose(self->out);
   self->out = out;
   GH_EACH (wanted, self->functions) {
-    emit_signature(self, *wanted);
+    (wanted->function ? emit_signature : gh_declare_join)(self, *wanted);
     gh_put(self, ";\n");
   }
   fputs(bodies, out);

@@ -48,7 +48,7 @@ static bool goes_in_chunks(const gh_expression *quantifier, gh_variant variant) 
          quantifier->first->builtin->shape == GH_DOMAIN_EXTENT;
 }
 
-static void open_loop(gh_emitter *self, const gh_expression *quantifier, gh_variant variant) {
+void gh_open_loop(gh_emitter *self, const gh_expression *quantifier, gh_variant variant) {
   size_t n = quantifier->local->number;
   if (quantifier->first->builtin->shape != GH_DOMAIN_EXTENT) {
     gh_emit_code(self, quantifier->first, quantifier->local, gh_for_value(variant));
@@ -75,14 +75,14 @@ static void close_loop(gh_emitter *self) {
   gh_new_line(self);
 }
 
-static void emit_loop(gh_emitter *self, const gh_expression *quantifier, size_t result,
+/* The inside of a loop, and its end. */
+static void emit_turn(gh_emitter *self, const gh_expression *quantifier, size_t result,
                       gh_variant variant) {
   const gh_expression *body = quantifier->first->next;
   bool explains = variant == GH_EXPLAINING;
-  size_t mark = explains ? gh_emit_note_mark(self) : 0;
-  open_loop(self, quantifier, variant);
   self->indent++;
   gh_new_line(self);
+  size_t mark = explains ? gh_emit_note_mark(self) : 0;
   if (explains)
     emit_binder_note(self, quantifier);
   emit_fold(self, quantifier, result,
@@ -90,8 +90,39 @@ static void emit_loop(gh_emitter *self, const gh_expression *quantifier, size_t 
   if (explains)
     gh_put(self, " run->note_count = mark%zu;", mark);
   close_loop(self);
+}
+
+static void emit_loop(gh_emitter *self, const gh_expression *quantifier, size_t result,
+                      gh_variant variant) {
+  if (quantifier->join)
+    gh_open_join(self, quantifier, result, variant);
+  gh_open_loop(self, quantifier, variant);
+  if (quantifier->join)
+    gh_put(self, " spent%zu++;", result);
+  emit_turn(self, quantifier, result, variant);
   if (goes_in_chunks(quantifier, variant))
     gh_put(self, "gh_end_turns(&run->watch, turns%zu); ", quantifier->local->number);
+  if (quantifier->join)
+    gh_close_join(self, quantifier, result);
+}
+
+static size_t declare_result(gh_emitter *self, const gh_expression *quantifier) {
+  gh_put(self, "%st%zu = %d;", gh_c_type(quantifier->type), self->temporaries,
+         result_when_empty(quantifier));
+  gh_new_line(self);
+  return self->temporaries++;
+}
+
+size_t gh_emit_candidate_loop(gh_emitter *self, const gh_expression *quantifier,
+                              gh_variant variant) {
+  size_t result = declare_result(self, quantifier);
+  if (variant == GH_EXPLAINING && quantifier->first->builtin->note == GH_NOTE_FIELD)
+    declare_extent(self, quantifier, variant);
+  gh_put(self, "while (gh_next_candidate(&candidates)) { const uint64_t ");
+  gh_emit_local(self, quantifier->local);
+  gh_put(self, " = candidates.value;");
+  emit_turn(self, quantifier, result, variant);
+  return result;
 }
 
 /* Returns how many there are. */
@@ -145,17 +176,14 @@ static void emit_visits(gh_emitter *self, const gh_expression *unit, size_t resu
 }
 
 void gh_emit_quantifier(gh_emitter *self, const gh_expression *quantifier, gh_variant variant) {
-  size_t result = self->temporaries++;
-  int undecided = result_when_empty(quantifier);
   gh_open_block(self);
-  gh_put(self, "%st%zu = %d;", gh_c_type(quantifier->type), result, undecided);
-  gh_new_line(self);
+  size_t result = declare_result(self, quantifier);
   if (variant == GH_RECHECKING)
     emit_visits(self, quantifier, result);
   else
     emit_loop(self, quantifier, result, variant);
   if (variant == GH_EXPLAINING) {
-    gh_put(self, "if (t%zu == %d) ", result, undecided);
+    gh_put(self, "if (t%zu == %d) ", result, result_when_empty(quantifier));
     gh_open_note(self, GH_NOTE_TRUTH, quantifier->span, GH_TYPE_BOOL);
     gh_put(self, "t%zu}); ", result);
   }

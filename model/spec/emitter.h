@@ -16,6 +16,7 @@ typedef enum gh_variant {
 typedef struct gh_wanted {
   const gh_declaration *function;
   gh_variant variant;
+  const gh_expression *quantifier; /* a join, in place of a function */
 } gh_wanted;
 
 typedef struct gh_emitter {
@@ -60,5 +61,17 @@ void gh_emit_code(gh_emitter *self, const gh_expression *expression, const gh_lo
 
 /* emit_quantifier.c */
 void gh_emit_quantifier(gh_emitter *self, const gh_expression *quantifier, gh_variant variant);
+/* Leaves a block open, in which the variable has each value of the domain in turn. */
+void gh_open_loop(gh_emitter *self, const gh_expression *quantifier, gh_variant variant);
+/* The quantifier over `candidates` alone. Returns the number of the temporary with its value. */
+size_t gh_emit_candidate_loop(gh_emitter *self, const gh_expression *quantifier,
+                              gh_variant variant);
+
+/* emit_join.c. The first two go around the plain loop, which counts its turns in `spent`. */
+void gh_open_join(gh_emitter *self, const gh_expression *quantifier, size_t result,
+                  gh_variant variant);
+void gh_close_join(gh_emitter *self, const gh_expression *quantifier, size_t result);
+void gh_declare_join(gh_emitter *self, gh_wanted wanted);
+void gh_define_join(gh_emitter *self, gh_wanted wanted);
 
 #endif

@@ -6,6 +6,7 @@
 typedef enum position { OBLIGED, OUTSIDE_UNITS, INSIDE_UNIT } position;
 
 typedef struct linter {
+  gh_program *program;
   FILE *out;
   const gh_declaration *clause;
   size_t remarks;
@@ -47,11 +48,49 @@ static void lint_builtin(linter *self, const gh_expression *use, position where)
   remark(self, use->span, subject, builtin->cost);
 }
 
+static bool is_constant(const gh_expression *expression) {
+  if (expression->form == GH_FORM_CALL)
+    return !expression->first && !expression->declaration->uses;
+  return expression->form == GH_FORM_NUMBER;
+}
+
+static bool can_grow_with_heap(const gh_expression *domain) {
+  if (strcmp(domain->builtin->name, "..") == 0)
+    return !is_constant(domain->first) || !is_constant(domain->first->next);
+  return domain->builtin->cost != NULL;
+}
+
+static const char *inputs_of(const linter *self, const gh_join_plan *join) {
+  const char *text = "";
+  for (size_t i = 0; i < join->outside.count; i++)
+    if (join->inputs >> i & 1)
+      text = gh_keep(self->program,
+                     gh_format("%s%s%s", text, *text ? " and " : " for each value of ",
+                               gh_span_text(self->program, join->outside.items[i]->span)));
+  return text;
+}
+
+/* This takes the place of the remark on its domain. */
+static void lint_join(linter *self, const gh_expression *quantifier, position where) {
+  const gh_expression *domain = quantifier->first;
+  const char *sequel = where == INSIDE_UNIT ? ", and then any change has every key visited" : "";
+  char *cause = gh_format("indexed in one pass%s%s", inputs_of(self, quantifier->join), sequel);
+  remark(self, domain->span, "when this is long and searched often, it is",
+         gh_keep(self->program, cause));
+  for (const gh_expression *operand = domain->first; operand; operand = operand->next)
+    lint(self, operand, where);
+  lint(self, domain->next, where);
+}
+
 static void lint(linter *self, const gh_expression *expression, position where) {
   if (where == OBLIGED && expression->unit_count == 0)
     where = OUTSIDE_UNITS;
   if (where == OBLIGED && expression->is_unit) {
     lint_unit(self, expression);
+    return;
+  }
+  if (expression->join && can_grow_with_heap(expression->first)) {
+    lint_join(self, expression, where);
     return;
   }
   if (expression->form == GH_FORM_CALL)
@@ -68,7 +107,7 @@ static void lint(linter *self, const gh_expression *expression, position where) 
   }
 }
 
-static void lint_clause(linter *self, gh_program *program) {
+static void lint_clause(linter *self) {
   const gh_declaration *clause = self->clause;
   const char *why;
   gh_can_recheck(clause, &why);
@@ -76,7 +115,7 @@ static void lint_clause(linter *self, gh_program *program) {
     remark(self, clause->span, "it", why);
     return;
   }
-  GH_EACH (declaration, program->declarations)
+  GH_EACH (declaration, self->program->declarations)
     (*declaration)->linted = 0;
   if (clause->guard)
     lint(self, clause->guard, OUTSIDE_UNITS);
@@ -86,7 +125,7 @@ static void lint_clause(linter *self, gh_program *program) {
 /* A collection costs in proportion to the heap anyway, so only the mutator's moments count. */
 void gh_lint_program(gh_program *program, FILE *out) {
   const uint32_t costly_anyway = 1 << GH_ON_INITIALIZE | 1 << GH_ON_COLLECT;
-  linter self = {.out = out};
+  linter self = {.program = program, .out = out};
   size_t clauses = 0;
   size_t local = 0;
   GH_EACH (item, program->declarations) {
@@ -95,7 +134,7 @@ void gh_lint_program(gh_program *program, FILE *out) {
         !(self.clause->events & ~costly_anyway))
       continue;
     size_t remarks = self.remarks;
-    lint_clause(&self, program);
+    lint_clause(&self);
     clauses++;
     local += remarks == self.remarks;
   }

@@ -25,6 +25,7 @@ static bool analyze(gh_program *program, const char *path) {
   gh_read_spec_file(program, path);
   gh_type_program(program);
   gh_plan_units(program);
+  gh_plan_joins(program);
   return true;
 }
 

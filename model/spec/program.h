@@ -1,6 +1,6 @@
 /* A spec and its imports on their way to C: lexer.c, then the two parsers, typer.c,
- * units.c and the emitters. An error anywhere jumps straight back to program.c, which owns all the
- * memory. */
+ * units.c, joins.c and the emitters. An error anywhere jumps straight back to program.c, which owns
+ * all the memory. */
 #ifndef GHOSTHEAP_SPEC_PROGRAM_H
 #define GHOSTHEAP_SPEC_PROGRAM_H
 
@@ -51,6 +51,7 @@ typedef struct gh_builtin {
   uint32_t old_uses;
   gh_domain_shape shape;
   const char *cost; /* NULL, or why it is not local */
+  bool is_total;    /* although its code names its site */
 } gh_builtin;
 
 typedef enum gh_form {
@@ -75,6 +76,7 @@ typedef enum gh_form {
 } gh_form;
 
 typedef struct gh_declaration gh_declaration;
+typedef struct gh_join_plan gh_join_plan;
 
 typedef struct gh_expression gh_expression;
 struct gh_expression {
@@ -92,6 +94,7 @@ struct gh_expression {
   bool is_unit;        /* a forall that is evaluated key by key */
   uint32_t unit_count; /* in it, and in what it calls, as far as it must be true */
   uint32_t first_unit; /* counted from its declaration's first */
+  gh_join_plan *join;  /* NULL, or how a quantifier is answered from an index */
 };
 
 typedef enum gh_sort {
@@ -133,6 +136,8 @@ struct gh_declaration {
   uint32_t uses;
   uint32_t old_uses;
   bool has_plan;
+  bool joins_are_planned;
+  bool has_joins;
   uint32_t variants; /* a bit for each gh_variant of it that is called */
   uint32_t linted;   /* a bit for each way in which it has been looked at for the current clause */
   UT_hash_handle hh;
@@ -148,6 +153,7 @@ typedef struct gh_program {
   GH_VECTOR(gh_declaration *) declarations; /* in source order, imports first */
   gh_declaration *symbols;
   size_t local_count;
+  uint32_t join_count;
 } gh_program;
 
 /* program.c. What these return lives as long as the program. */
@@ -162,6 +168,8 @@ extern const gh_builtin gh_builtins[];
 extern const size_t gh_builtin_count;
 extern const char *const gh_type_names[GH_TYPE_COLOR + 1];
 gh_type gh_type_of_letter(char letter);
+/* Whether it can be undefined for some operands. */
+bool gh_is_partial(const gh_builtin *builtin);
 
 /* files.c */
 void gh_read_spec_file(gh_program *program, const char *path);
@@ -193,6 +201,38 @@ typedef struct gh_captures {
 } gh_captures;
 
 gh_captures gh_captures_of(const gh_expression *quantifier);
+/* The same, with those of its domain. */
+gh_captures gh_free_variables_of(const gh_expression *quantifier);
+
+/* joins.c */
+void gh_plan_joins(gh_program *program);
+
+typedef enum gh_step_kind {
+  GH_STEP_BIND,
+  GH_STEP_EVALUATE, /* only to see that it is defined */
+  GH_STEP_TRUE,     /* or else the body does not matter */
+  GH_STEP_FALSE,
+  GH_STEP_INNER_SIDE, /* of an equation: the side with the quantifier's variable */
+  GH_STEP_OUTER_SIDE,
+} gh_step_kind;
+
+#define GH_NEEDS_VARIABLE (UINT32_C(1) << GH_MAX_CAPTURES)
+
+typedef struct gh_step {
+  gh_step_kind kind;
+  const gh_expression *expression;
+  const gh_local *local; /* the one it binds */
+  uint32_t needs;        /* a bit for each outside variable, and GH_NEEDS_VARIABLE */
+  size_t old_depth;
+} gh_step;
+
+struct gh_join_plan {
+  uint32_t number;
+  gh_captures outside;
+  uint32_t inputs; /* a bit for each of those that the index depends on */
+  GH_VECTOR(gh_step) steps;
+  uint32_t variants; /* a bit for each gh_variant of its answer that is called */
+};
 
 /* lint.c */
 void gh_lint_program(gh_program *program, FILE *out);

@@ -53,6 +53,12 @@ gh_captures gh_captures_of(const gh_expression *quantifier) {
   return captures;
 }
 
+gh_captures gh_free_variables_of(const gh_expression *quantifier) {
+  gh_captures captures = {0};
+  add_captures(&captures, quantifier, quantifier);
+  return captures;
+}
+
 static bool can_be_unit(const gh_expression *quantifier) {
   const gh_builtin *domain = quantifier->first->builtin;
   return domain->shape != GH_DOMAIN_OTHER && domain->note != GH_NOTE_FIELD &&

@@ -1,27 +1,12 @@
 /* Compiles specs, loads them and evaluates them on a state that is made by hand. A run of the C
  * compiler is slow, so each test puts all its claims in one spec. */
 #include "../ghost/region.h"
-#include "testing.h"
+#include "loading.h"
 
-#include <ghostheap/spec.h>
-
-#include <dlfcn.h>
 #include <setjmp.h>
 #include <stdlib.h>
 
 SCRATCH_SUITE(spec_meaning);
-
-static const gh_spec *load(const char *path) {
-  gh_error error;
-  char *code = gh_spec_compile(path, SOURCE_DIR "/specs", &error);
-  cr_assert(code, "%s", error.message);
-  save("spec.c", code);
-  free(code);
-  cr_assert_eq(shell(COMPILE_SPEC " -o spec.so spec.c"), 0);
-  void *library = dlopen("./spec.so", RTLD_NOW);
-  cr_assert(library, "%s", dlerror());
-  return dlsym(library, GH_SPEC_SYMBOL);
-}
 
 /* Four words at 0x1000: a list through the first three, and a word that points to itself. Since
  * the old state, the second word has changed, `counter` has grown and r2 has gained 0x1008. */
@@ -73,7 +58,7 @@ static void expect_claims(const claim *claims, size_t count) {
   for (size_t i = 0; i < count; i++)
     text = text_of("%sinvariant I %s%s\n", text, strstr(claims[i].formula, "during") ? "" : ": ",
                    claims[i].formula);
-  spec = load(save("a.gcspec", text));
+  spec = load_spec(save("a.gcspec", text));
   gh_state old = make_state((uint64_t[]){0x1008, 0, 0, 0x1018}, &(uint32_t){6}, 1);
   gh_state now = make_state((uint64_t[]){0x1008, 0x1010, 0, 0x1018}, &(uint32_t){7}, 2);
   now.old = old.old = &old;
@@ -187,10 +172,11 @@ Test(spec_meaning, of_what_is_undefined) {
 Test(spec_meaning, text_stays_text) {
   static const char words[] = "\"); } #error %s %n \\x41 ?\?/ */ $0 $s $! \xc3\xa9\x01 1 \\";
   static const char path[] = "a \"b\" \\ %s\n*.gcspec";
-  spec = load(save(path, text_of("const main = 1\nfunction state(run, int: int): int = run + int\n"
-                                 "/// %s\n///   and more\n"
-                                 "invariant while: state(1, /* \" $1 \\ */ main) == 2 // \\\n",
-                                 words)));
+  spec = load_spec(
+      save(path, text_of("const main = 1\nfunction state(run, int: int): int = run + int\n"
+                         "/// %s\n///   and more\n"
+                         "invariant while: state(1, /* \" $1 \\ */ main) == 2 // \\\n",
+                         words)));
   cr_assert_eq(spec->clause_count, 1);
   expect_text(spec->clauses->description, text_of("%s and more", words));
   expect_text(spec->sites[spec->clauses->site].text, "while");
@@ -202,8 +188,8 @@ Test(spec_meaning, text_stays_text) {
 Test(spec_meaning, an_importer_defines_observers_and_its_clauses_come_last) {
   save("base.gcspec", "observer kept: int = 1\nobserver replaced: int = 1\nobserver open: int\n"
                       "invariant Base: kept == 1 && replaced == 2\n");
-  spec = load(save("a.gcspec", "\xef\xbb\xbfimport base\r\nfunction replaced: int = 2\r\n"
-                               "ensures Own on read, write: open == 0\r\n"));
+  spec = load_spec(save("a.gcspec", "\xef\xbb\xbfimport base\r\nfunction replaced: int = 2\r\n"
+                                    "ensures Own on read, write: open == 0\r\n"));
   cr_assert_eq(spec->clause_count, 2);
   expect_text(evaluate(spec->clauses[0].check, &(gh_state){0}), "true");
   cr_expect_null(spec->clauses[0].undefined_observer);

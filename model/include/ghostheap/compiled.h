@@ -1,10 +1,10 @@
 /* What a compiled spec exports. This text is copied into every
- * compiled spec, after state.h and watch.h. */
+ * compiled spec, after state.h, watch.h and index.h. */
 #ifndef GHOSTHEAP_COMPILED_H
 #define GHOSTHEAP_COMPILED_H
 
-#ifndef GHOSTHEAP_WATCH_H
-#include <ghostheap/watch.h>
+#ifndef GHOSTHEAP_INDEX_H
+#include <ghostheap/index.h>
 #endif
 
 typedef enum gh_type {
@@ -75,12 +75,12 @@ typedef struct gh_note {
   const char *relation;
 } gh_note;
 
-typedef struct gh_evaluation gh_evaluation;
 struct gh_evaluation {
   uint64_t arguments[GH_MAX_ARGUMENTS];
   /* Abandons the clause, which fails. `problem` is a printf format for the one value. */
   void (*undefined)(gh_evaluation *run, uint32_t site, const char *problem, uint64_t value);
   void (*mark_live)(gh_graph *graph, uint8_t flag);
+  gh_indexing indexing;
   gh_watch watch;
   size_t note_count;
   gh_note notes[GH_MAX_NOTES];
