@@ -11,6 +11,7 @@
 enum {
   INDEXES_PER_JOIN = 4, /* as for two regions, each old and new */
   LOOPS_BEFORE_BUILDING = 8,
+  TURNS_BEFORE_BUILDING = 1024,
   MOST_TURNS = 1 << 24,
 };
 
@@ -147,7 +148,8 @@ static void charge(gh_evaluation *run, gh_search search, uint64_t turns) {
     index = start_index(&run->indexing, search);
   index->spent += turns;
   index->longest = GH_MAX(index->longest, turns);
-  if (index->longest > index->reach && index->spent >= LOOPS_BEFORE_BUILDING * index->longest)
+  uint64_t due = GH_MAX(LOOPS_BEFORE_BUILDING * index->longest, TURNS_BEFORE_BUILDING);
+  if (index->longest > index->reach && index->spent >= due)
     build(run, search, index);
 }
 

@@ -43,12 +43,13 @@ void gh_open_join(gh_emitter *self, const gh_expression *quantifier, size_t resu
   gh_new_line(self);
 }
 
+/* The turn that decides a loop is not in `spent`: counting it there slows the loop by a third. */
 void gh_close_join(gh_emitter *self, const gh_expression *quantifier, size_t result) {
   gh_put(self, "if (spent%zu > GH_SHORT_SEARCH) ", result);
   gh_put(self, "run->indexing.charge(run, (gh_search){&join%" PRIu32 ", ",
          quantifier->join->number);
   emit_state_and_values(self, quantifier->join);
-  gh_put(self, "}, spent%zu); }", result);
+  gh_put(self, "}, spent%zu + 1); }", result);
   gh_new_line(self);
 }
 

@@ -75,7 +75,6 @@ static void close_loop(gh_emitter *self) {
   gh_new_line(self);
 }
 
-/* The inside of a loop, and its end. */
 static void emit_turn(gh_emitter *self, const gh_expression *quantifier, size_t result,
                       gh_variant variant) {
   const gh_expression *body = quantifier->first->next;
@@ -89,7 +88,6 @@ static void emit_turn(gh_emitter *self, const gh_expression *quantifier, size_t 
             gh_emit_temporary(self, body, gh_for_operand(variant, quantifier, body)));
   if (explains)
     gh_put(self, " run->note_count = mark%zu;", mark);
-  close_loop(self);
 }
 
 static void emit_loop(gh_emitter *self, const gh_expression *quantifier, size_t result,
@@ -97,9 +95,10 @@ static void emit_loop(gh_emitter *self, const gh_expression *quantifier, size_t 
   if (quantifier->join)
     gh_open_join(self, quantifier, result, variant);
   gh_open_loop(self, quantifier, variant);
+  emit_turn(self, quantifier, result, variant);
   if (quantifier->join)
     gh_put(self, " spent%zu++;", result);
-  emit_turn(self, quantifier, result, variant);
+  close_loop(self);
   if (goes_in_chunks(quantifier, variant))
     gh_put(self, "gh_end_turns(&run->watch, turns%zu); ", quantifier->local->number);
   if (quantifier->join)
@@ -122,6 +121,7 @@ size_t gh_emit_candidate_loop(gh_emitter *self, const gh_expression *quantifier,
   gh_emit_local(self, quantifier->local);
   gh_put(self, " = candidates.value;");
   emit_turn(self, quantifier, result, variant);
+  close_loop(self);
   return result;
 }
 

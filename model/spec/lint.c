@@ -73,7 +73,7 @@ static const char *inputs_of(const linter *self, const gh_join_plan *join) {
 /* This takes the place of the remark on its domain. */
 static void lint_join(linter *self, const gh_expression *quantifier, position where) {
   const gh_expression *domain = quantifier->first;
-  const char *sequel = where == INSIDE_UNIT ? ", and then any change has every key visited" : "";
+  const char *sequel = where == INSIDE_UNIT ? "; then every key is visited after any change" : "";
   char *cause = gh_format("indexed in one pass%s%s", inputs_of(self, quantifier->join), sequel);
   remark(self, domain->span, "when this is long and searched often, it is",
          gh_keep(self->program, cause));

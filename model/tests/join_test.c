@@ -274,7 +274,7 @@ Test(join, is_named_by_lint) {
                                 "invariant J: forall o in toAbs :: exists i in 0 .. 2 :: "
                                 "At(i) == m[o]\n");
   char *text = gh_spec_lint("a.gcspec", SOURCE_DIR "/specs", &error);
-  expect_part(text, "it is indexed in one pass for each value of r, and then any change");
+  expect_part(text, "it is indexed in one pass for each value of r; then every key");
   expect_part(text, "1 of the 2 clauses");
   free(text);
 }
