@@ -47,11 +47,11 @@ typedef struct gh_builtin {
   uint32_t uses;
   const char *code; /* builtins.c explains it */
   bool is_domain;
+  bool is_total; /* never undefined, although its code names its site */
   gh_note_kind note;
   uint32_t old_uses;
   gh_domain_shape shape;
   const char *cost; /* NULL, or why it is not local */
-  bool is_total;    /* although its code names its site */
 } gh_builtin;
 
 typedef enum gh_form {
