@@ -54,8 +54,9 @@ static bool is_constant(const gh_expression *expression) {
   return expression->form == GH_FORM_NUMBER;
 }
 
-static bool can_grow_with_heap(const gh_expression *domain) {
-  if (strcmp(domain->builtin->name, "..") == 0)
+/* Outside units, a join's range is no worse than any other. */
+static bool can_be_costly(const gh_expression *domain, position where) {
+  if (where == INSIDE_UNIT && strcmp(domain->builtin->name, "..") == 0)
     return !is_constant(domain->first) || !is_constant(domain->first->next);
   return domain->builtin->cost != NULL;
 }
@@ -89,7 +90,7 @@ static void lint(linter *self, const gh_expression *expression, position where) 
     lint_unit(self, expression);
     return;
   }
-  if (expression->join && can_grow_with_heap(expression->first)) {
+  if (expression->join && can_be_costly(expression->first, where)) {
     lint_join(self, expression, where);
     return;
   }
