@@ -40,19 +40,27 @@ static gh_state *old_state_for(gh_checker *checker, const gh_clause *clause) {
   return since_checkpoint ? &checker->at_checkpoint.state : &checker->at_start.state;
 }
 
-/* Units know only the old state that the journal keeps. */
+static gh_outcome recheck(gh_checker *checker, const gh_duty *duty) {
+  gh_standing *standing = duty->standing;
+  gh_enter_clause(&checker->watched.tracker, standing);
+  standing->current = true;
+  standing->outcome = GH_CLAUSE_FALSE; /* in case it is abandoned */
+  return standing->outcome = duty->clause->recheck(&checker->watched.evaluation, &checker->state, standing->units);
+}
+
+/* What is watched is only the old state that the journal keeps. */
 static gh_outcome outcome_of(gh_checker *checker, const gh_duty *duty) {
   const gh_clause *clause = duty->clause;
-  gh_evaluation *run = &checker->watched.evaluation;
   if (clause->old_uses)
     checker->state.old = old_state_for(checker, clause);
   bool knows_old = !clause->old_uses || checker->state.old == &checker->at_start.state;
   if (checker->rechecks && clause->recheck && knows_old) {
-    gh_outcome outcome = clause->recheck(run, &checker->state, duty->units);
-    if (outcome != GH_CLAUSE_FALSE)
-      return outcome;
+    const gh_standing *standing = duty->standing;
+    bool settled = standing->current && standing->outcome != GH_CLAUSE_FALSE;
+    if (settled || recheck(checker, duty) != GH_CLAUSE_FALSE)
+      return standing->outcome;
   }
-  return clause->check(run, &checker->state);
+  return clause->check(&checker->watched.evaluation, &checker->state);
 }
 
 /* If not, checker->duty is the first that does not. A unit that meets something undefined may have

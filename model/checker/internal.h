@@ -13,7 +13,7 @@
 
 typedef struct gh_duty {
   const gh_clause *clause;
-  gh_unit *units;
+  gh_standing *standing;
   uint64_t *evaluations;
 } gh_duty;
 

@@ -23,6 +23,10 @@ static uint64_t distance(uint64_t a, uint64_t b) {
 static void share(gh_watch *watch, gh_readers *word, uint64_t address) {
   uint64_t first = GH_MIN(watch->key, gh_key_of(word->who));
   uint64_t last = GH_MAX(watch->key, last_key_of(word->who));
+  if (watch->key == GH_NO_KEY) {
+    word->wide |= watch->bit;
+    return;
+  }
   if (word->who == 0) {
     word->who = watch->reader;
   } else if (last - first < WIDEST_SPAN) {
@@ -60,17 +64,31 @@ static bool watch_address(gh_watch *watch, uint64_t address) {
   return word != NULL;
 }
 
+static void add_clause(gh_tracker *self, const gh_clause *clause) {
+  uint32_t turn = (uint32_t)(self->clause_count % (GH_MASK_BITS - GH_UNIT_BITS));
+  gh_standing *standing = &self->clauses[self->clause_count++];
+  *standing = (gh_standing){.bit = UINT32_C(1) << (GH_UNIT_BITS + turn),
+                            .units = &self->watch->units[self->unit_count]};
+  uint32_t bits = standing->bit;
+  for (gh_unit *unit = standing->units; unit < standing->units + clause->unit_count; unit++) {
+    bits |= unit->bit = UINT32_C(1) << self->unit_count++ % GH_UNIT_BITS;
+    unit->agenda = gh_allocate(1, sizeof *unit->agenda);
+    unit->agenda->clause = standing;
+  }
+  self->old_units |= clause->old_uses & (GH_USES_TO_ABS | GH_USES_R2 | GH_USES_MEMORY) ? bits : 0;
+}
+
 void gh_tracker_init(gh_watched_evaluation *run, const gh_spec *spec, const gh_state *state) {
   gh_tracker *self = &run->tracker;
   gh_watch *watch = &run->evaluation.watch;
   *self = (gh_tracker){.watch = watch, .state = state};
-  for (const gh_clause *clause = spec->clauses; clause < spec->clauses + spec->clause_count;
-       clause++)
-    for (uint32_t i = 0; i < clause->unit_count; i++, self->unit_count++)
-      self->old_units |= (uint32_t)(clause->old_uses != 0) << self->unit_count % GH_UNIT_BITS;
-  watch->units = gh_allocate(self->unit_count, sizeof *watch->units);
-  for (size_t i = 0; i < self->unit_count; i++)
-    watch->units[i].agenda = gh_allocate(1, sizeof(gh_agenda));
+  size_t units = 0;
+  for (size_t i = 0; i < spec->clause_count; i++)
+    units += spec->clauses[i].unit_count;
+  watch->units = gh_allocate(units, sizeof *watch->units);
+  self->clauses = gh_allocate(spec->clause_count, sizeof *self->clauses);
+  for (size_t i = 0; i < spec->clause_count; i++)
+    add_clause(self, &spec->clauses[i]);
   watch->share = share;
   watch->watch_address = watch_address;
   gh_offer_visits(watch);
@@ -86,6 +104,7 @@ void gh_tracker_free(gh_tracker *self) {
     free(agenda);
   }
   free(self->watch->units);
+  free(self->clauses);
   free(self->shadow);
 }
 
@@ -123,6 +142,7 @@ void gh_prepare_records(gh_tracker *self) {
 void gh_add_pending(gh_unit *unit, gh_reader who) {
   gh_agenda *agenda = unit->agenda;
   unit->stale = true;
+  agenda->clause->current = false;
   agenda->whole |= who == 0 || agenda->pending.count == MOST_PENDING;
   bool repeats =
       agenda->pending.count > 0 && agenda->pending.items[agenda->pending.count - 1] == who;
@@ -130,10 +150,18 @@ void gh_add_pending(gh_unit *unit, gh_reader who) {
     GH_PUSH(agenda->pending, who);
 }
 
-static void tell(gh_tracker *self, uint32_t units, gh_reader who) {
-  for (; units != 0; units &= units - 1)
-    for (size_t i = (size_t)__builtin_ctz(units); i < self->unit_count; i += GH_UNIT_BITS)
+static void tell_bit(gh_tracker *self, size_t bit, gh_reader who) {
+  if (bit < GH_UNIT_BITS)
+    for (size_t i = bit; i < self->unit_count; i += GH_UNIT_BITS)
       gh_add_pending(&self->watch->units[i], who);
+  else
+    for (size_t i = bit - GH_UNIT_BITS; i < self->clause_count; i += GH_MASK_BITS - GH_UNIT_BITS)
+      self->clauses[i].current = false;
+}
+
+static inline void tell(gh_tracker *self, uint32_t units, gh_reader who) {
+  for (; units != 0; units &= units - 1)
+    tell_bit(self, (size_t)__builtin_ctz(units), who);
 }
 
 void gh_start_over(gh_tracker *self, uint32_t units) {

@@ -6,10 +6,23 @@
 #include <ghostheap/support.h>
 
 #define GH_EVERY_UNIT UINT32_MAX
-#define GH_UNIT_BITS 32
+/* Units take turns at the lower bits of a mask, and the rest of each clause at the others. */
+enum { GH_UNIT_BITS = 24, GH_MASK_BITS = 32 };
+
+/* The key while no unit is being visited. */
+#define GH_NO_KEY UINT64_MAX
+
+/* What is known of a clause from when it was last evaluated. */
+typedef struct gh_standing {
+  bool current; /* nothing that it read has changed since */
+  gh_outcome outcome;
+  uint32_t bit;
+  gh_unit *units;
+} gh_standing;
 
 /* What a unit has yet to visit, and what it knows of its domain. */
 typedef struct gh_agenda {
+  gh_standing *clause;
   bool whole; /* every key */
   GH_VECTOR(gh_reader) pending;
   gh_region members;         /* of a list: a place in `links`, plus one */
@@ -37,6 +50,9 @@ typedef struct gh_tracker {
   gh_watch *watch;
   const gh_state *state;
   size_t unit_count;
+  gh_standing *clauses;
+  size_t clause_count;
+  gh_standing *clause; /* the one being rechecked */
   uint32_t old_units; /* those that also read the old state */
   bool has_records;
   gh_readers *shadow; /* of all the memories, one after another */
@@ -75,6 +91,8 @@ void gh_cell_changed(gh_tracker *self, uint32_t audience, uint64_t address, gh_n
 void gh_value_changed(gh_tracker *self, gh_node node, uint32_t field);
 
 /* visits.c */
+/* Comes before a clause's `recheck`. */
+void gh_enter_clause(gh_tracker *self, gh_standing *clause);
 void gh_offer_visits(gh_watch *watch);
 
 #endif

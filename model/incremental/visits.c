@@ -149,7 +149,7 @@ static void begin_visits(gh_watch *watch, gh_unit *unit, gh_domain_shape shape, 
   gh_round *round = &self->round;
   gh_agenda *agenda = unit->agenda;
   *round = (gh_round){.unit = unit, .shape = shape, .shift = of_addresses ? 3 : 0};
-  watch->bit = UINT32_C(1) << (size_t)(unit - watch->units) % GH_UNIT_BITS;
+  watch->bit = unit->bit;
   for (size_t i = shape == GH_DOMAIN_REGION ? 0 : GH_DOMAIN_WORDS; i < count; i++)
     agenda->whole |= unit->inputs[i] != inputs[i];
   if (shape == GH_DOMAIN_EXTENT)
@@ -239,12 +239,23 @@ static bool next_value(gh_tracker *self, uint64_t *value) {
   return true;
 }
 
+void gh_enter_clause(gh_tracker *self, gh_standing *clause) {
+  gh_watch *watch = self->watch;
+  self->clause = clause;
+  watch->bit = clause->bit;
+  watch->key = GH_NO_KEY;
+  watch->reader = UINT64_MAX;
+  watch->node = GH_NO_ABS;
+}
+
 static bool next_visit(gh_watch *watch) {
   gh_tracker *self = gh_tracker_of(watch);
   gh_round *round = &self->round;
   if (!next_value(self, &watch->value)) {
     round->unit->agenda->pending.count = 0;
     round->unit->stale = round->unit->agenda->whole = round->spoilt;
+    self->clause->current &= !round->spoilt;
+    gh_enter_clause(self, self->clause);
     return false;
   }
   uint64_t key = watch->value >> round->shift;

@@ -4,7 +4,8 @@
  * A `forall` that must be true for its clause to be true is a unit, and each value of its variable
  * is a key. While a key is evaluated, its reads are watched: each word of memory keeps a record of
  * the keys that read it, and other kinds of read are noted for the unit as a whole. A change then
- * makes those keys pending, and only they are visited the next time. */
+ * makes those keys pending, and only they are visited the next time. The rest of a clause is
+ * watched as a whole, so a clause that nothing has touched is not entered at all. */
 #ifndef GHOSTHEAP_WATCH_H
 #define GHOSTHEAP_WATCH_H
 
@@ -77,6 +78,7 @@ enum { GH_DOMAIN_WORDS = 3 };
 
 typedef struct gh_unit {
   bool stale; /* some key is pending, or all are */
+  uint32_t bit;
   uint64_t inputs[GH_DOMAIN_WORDS + GH_MAX_CAPTURES];
   struct gh_agenda *agenda;
 } gh_unit;
