@@ -78,7 +78,7 @@ static inline uint64_t gh_variable_value(const gh_memory *memory) {
 GH_INLINE uint64_t gh_read_variable(gh_evaluation *run, uint32_t site, const gh_state *state,
                                     size_t index) {
   if (site & GH_WATCHED)
-    run->watch.exact_variables[index] |= run->watch.bit;
+    gh_watch_variable(&run->watch, state, index);
   return gh_variable_value(&state->memories[index]);
 }
 
@@ -86,7 +86,7 @@ GH_INLINE uint64_t gh_read_variable(gh_evaluation *run, uint32_t site, const gh_
 GH_INLINE bool gh_variable_is_above(gh_evaluation *run, const gh_state *state, size_t index,
                                     uint64_t address, bool or_at) {
   uint64_t value = gh_variable_value(&state->memories[index]);
-  gh_watch_threshold(&run->watch, index, address + !or_at);
+  gh_watch_threshold(&run->watch, state, index, address + !or_at);
   return or_at ? value >= address : value > address;
 }
 

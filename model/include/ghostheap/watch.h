@@ -93,7 +93,7 @@ struct gh_watch {
   uint32_t bit;
 
   uint32_t readings[GH_READING_COUNT];
-  uint32_t exact_variables[GH_MAX_MEMORIES];
+  
   uint32_t compared_variables[GH_MAX_MEMORIES];
   gh_readers *shadows[GH_MAX_MEMORIES]; /* for each word, and one past the last */
   gh_unit *units;
@@ -151,13 +151,17 @@ static inline void gh_watch_field(gh_watch *watch, uint64_t field, uint64_t fiel
     gh_note_reading(watch, GH_READS_ACROSS_CHUNKS);
 }
 
+static inline void gh_watch_variable(gh_watch *watch, const gh_state *state, size_t variable) {
+  gh_watch_word(watch, watch->shadows[variable], state->memories[variable].start);
+}
+
 /* The result of a comparison with a variable changes only when the variable reaches or leaves the
  * address `threshold`, so that counts as reading the word there. */
-static inline void gh_watch_threshold(gh_watch *watch, size_t variable, uint64_t threshold) {
+static inline void gh_watch_threshold(gh_watch *watch, const gh_state *state, size_t variable, uint64_t threshold) {
   if (watch->watch_address(watch, threshold))
     watch->compared_variables[variable] |= watch->bit;
   else
-    watch->exact_variables[variable] |= watch->bit;
+    gh_watch_variable(watch, state, variable);
 }
 
 /* The turns to take of a loop inside a key. A long one is watched, and visited, chunk by chunk. */
