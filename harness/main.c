@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define BIT(name) (UINT32_C(1) << OPTION_##name)
 #define RUNNING (BIT(FAULT) | BIT(SPEC) | BIT(SET) | BIT(CHECKING) | BIT(JSON))
@@ -112,5 +113,6 @@ int main(int argc, char **argv) {
   exit_code result = run_program(argc, argv);
   if (fflush(stdout) || ferror(stdout))
     die_of("write the report");
+  dup2(STDERR_FILENO, STDOUT_FILENO); /* for what a plugin's destructors print */
   return (int)result;
 }

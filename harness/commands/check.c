@@ -19,6 +19,7 @@ typedef struct check {
   search_plan plan;
   account books;
   signatures on_file;
+  size_t traces_on_file;
   signatures reported;
 } check;
 
@@ -70,6 +71,7 @@ static bool learn(check *self, script *known, gh_error *error) {
     return false;
   if (!failure)
     return true;
+  self->traces_on_file++;
   GH_PUSH(self->on_file, signature_of(failure));
   if (investigate(failure))
     GH_PUSH(self->on_file, signature_of(failure));
@@ -155,6 +157,9 @@ static void doubt_an_empty_pass(check *self) {
     raise_doubt(&self->books, "No object was allocated.");
   if (tally->counts[GH_COUNT_COLLECTIONS] == 0)
     raise_doubt(&self->books, "No collection was seen.");
+  if (was_interrupted() && value_of(self->given, OPTION_OPS) &&
+      tally->counts[GH_COUNT_OPERATIONS] < self->plan.ops)
+    raise_doubt(&self->books, "It was interrupted before the operations that were asked for.");
   if (!evaluated)
     raise_doubt(&self->books, "No clause of the spec was evaluated.");
 }
@@ -166,6 +171,8 @@ static bool run_check(check *self, gh_error *error) {
   if (!value_of(self->given, OPTION_JSON))
     printf("Checking %s with seed %" PRIu64 "\n", self->plan.header.collector->name,
            self->books.seed);
+  if (!value_of(self->given, OPTION_JSON) && value_of(self->given, OPTION_KNOWN))
+    printf("Traces on file for it that still fail: %zu\n", self->traces_on_file);
   self->books.setup_seconds = seconds_spent(&self->books);
   return search(&self->plan, &self->books, error);
 }

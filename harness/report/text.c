@@ -221,7 +221,8 @@ static void list_unchecked(FILE *out, const account *books, const subject *check
     const char *reason = why_unchecked(books, checked, i);
     if (!reason)
       continue;
-    fprintf(out, "  %-*s%s (", LABEL_WIDTH, label, site->text);
+    fprintf(out, "  %-*s%s%s (", LABEL_WIDTH, label, site->text,
+            checked->spec->clauses[i].events ? "" : " at checkpoints");
     put_text(out, site->file);
     fprintf(out, ":%" PRIu32 "): %s\n", site->line, reason);
     label = "";

@@ -39,8 +39,20 @@ path_list shipped_collectors(void) {
   return names;
 }
 
-static plugin adopt_file(const char *path, gh_error *error) {
+/* Standard output is for the report, so what a constructor prints goes to standard error. */
+static void *open_library(const char *path) {
+  fflush(stdout);
+  int report = dup(STDOUT_FILENO);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
   void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+  fflush(stdout);
+  dup2(report, STDOUT_FILENO);
+  close(report);
+  return library;
+}
+
+static plugin adopt_file(const char *path, gh_error *error) {
+  void *library = open_library(path);
   const gh_collector *table = library ? dlsym(library, GH_PLUGIN_SYMBOL) : NULL;
   if (table)
     return (plugin){gh_collector_adopt(table, path, error), dlsym(library, GH_STORES_SYMBOL)};

@@ -172,6 +172,10 @@ bool worker_is_busy(const worker *self) {
   return self->busy;
 }
 
+double worker_stall(const worker *self) {
+  return self->busy && !self->job->log.evaluating ? self->stalled : 0;
+}
+
 static void record_mishap(worker *self, gh_mishap mishap, const char *what) {
   if (self->job->log.status != GH_HELD || self->words->leaving)
     return;

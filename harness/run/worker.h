@@ -21,6 +21,8 @@ void worker_start_batch(worker *self, const trace_header *header, batch stretch)
 void worker_stop(worker *self);
 
 bool worker_is_busy(const worker *self);
+/* For how many milliseconds it has been in one callback. */
+double worker_stall(const worker *self);
 /* Waits until one of the busy ones is done, or for a moment. */
 void workers_wait(worker *const *workers, size_t count);
 /* Starts a trace and waits for it. Ctrl-C stops it, unless `insists` is set. */

@@ -4,6 +4,7 @@
 #include "../trace/syntax.h"
 #include "../trace/write.h"
 #include "shrink.h"
+#include "untangle.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -69,7 +70,8 @@ static bool confirm(finding *self, const trace *candidate) {
 static bool shrink_and_confirm(finding *self, uint64_t patience, bool fresh) {
   trace smaller = {0};
   trace_assign(&smaller, &self->trace);
-  trial attempts = {self, worker_create(&self->subject, smaller.ops.count, false), patience, fresh};
+  trial attempts = {self, worker_create(&self->subject, smaller.ops.count + MOST_UNTANGLED, false),
+                    patience, fresh};
   shrink(&smaller, still_fails, &attempts);
   worker_free(attempts.worker);
   bool confirmed = confirm(self, &smaller);
@@ -124,14 +126,13 @@ static void add_op(signature *to, const gh_op *op) {
     to->operations |= UINT32_C(1) << op->choice;
 }
 
-/* A root can be dropped by clearing it or by reusing it, so clearing counts only if it fails. */
+/* Any trace may need to shuffle its roots, so a copy counts only if it is what fails. */
 signature signature_of(const finding *self) {
   const trace *shrunk = &self->trace;
   signature result = {0};
   memcpy(result.invariant, self->failure.invariant, strlen(self->failure.invariant));
   GH_EACH (op, shrunk->ops) {
-    bool clears = op->code == GH_OP_COPY && op->source == nil_slot_of(&shrunk->header);
-    if (!clears || op == &shrunk->ops.items[shrunk->ops.count - 1])
+    if (op->code != GH_OP_COPY || op == &shrunk->ops.items[shrunk->ops.count - 1])
       add_op(&result, op);
     add_root_sets(&result, &shrunk->header, *op);
   }

@@ -8,6 +8,8 @@
 
 enum { BATCH_OPS = 1 << 16, LANES_PER_JOB = 2, PLAIN_BATCHES = 2 };
 
+enum { SUSPECT_STALL = 200 }; /* milliseconds */
+
 typedef struct searcher {
   const search_plan *plan;
   account *books;
@@ -118,6 +120,8 @@ static bool settle(searcher *self, worker *lane, gh_error *error) {
 static void wind_down(searcher *self) {
   for (size_t i = 0; i < self->lanes_open; i++) {
     worker_stop(self->lanes[i]);
+    if (was_interrupted() && worker_stall(self->lanes[i]) > SUSPECT_STALL)
+      raise_doubt(self->books, "The collector may have hung: it was stuck when the run ended.");
     if (was_interrupted())
       worker_retire(self->lanes[i]);
   }

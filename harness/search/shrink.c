@@ -1,14 +1,19 @@
 /* Passes propose edits, big cuts first. An edit is kept if the trace still fails and is simpler in
  * one total order: fewer operations, then lesser ones from the top, then lower settings. So
- * shrinking ends, and ends in a canonical form, whatever the passes propose. */
+ * shrinking ends, and ends in a canonical form, whatever the passes propose.
+ *
+ * Kinds of object, edge and operation tell findings apart, so they are lowered only while lengths
+ * and field numbers are still as they were found. Otherwise a bug in a rare kind could be walked,
+ * by way of field 0, into a different bug in the first kind, and be lost. */
 #include "shrink.h"
 
 #include "../trace/syntax.h"
+#include "untangle.h"
 
 #include <string.h>
 
 enum {
-  SHORT_TRACE = 48, /* the quadratic passes wait until it is this short */
+  SHORT_TRACE = MOST_UNTANGLED, /* the quadratic passes wait until it is this short */
   SMALL_NUMBER = 16,
   NEAR_REGISTERS = GH_FIRST_FILLED + 2,
   STEPS_IN_A_CYCLE = 256,
@@ -25,6 +30,7 @@ typedef struct shrinker {
   void *context;
   uint64_t effort_left;
   uint64_t gains;
+  bool kinds_are_settled;
 } shrinker;
 
 static int compare_numbers(uint64_t a, uint64_t b) {
@@ -178,26 +184,40 @@ static void lower_number(shrinker *self, size_t index) {
   uint64_t original = op.number;
   uint64_t least =
       op.code == GH_OP_NEW ? self->best->header.collector->kinds.items[op.choice].min_length : 0;
+  if (op.code == GH_OP_NEW && !self->kinds_are_settled)
+    return;
   for (op.number = least; op.number < original && !attempt_op(self, index, op);)
     op.number = next_lower_value(op.number, least, original);
 }
 
+static uint64_t fields_named(const trace *given) {
+  uint64_t count = 0;
+  GH_EACH (op, given->ops)
+    if (op->place.access == GH_FIELD)
+      count = GH_MAX(count, op->place.index + UINT64_C(1));
+  return count;
+}
+
+/* Another kind may need to be longer to have the same fields. */
 static void lower_choice(shrinker *self, size_t index) {
   const gh_collector *collector = self->best->header.collector;
   gh_op original = op_at(self, index);
-  for (gh_op op = original; op.choice-- > 0;) {
-    if (op.code == GH_OP_NEW) {
+  uint64_t lengths[] = {original.number, fields_named(self->best)};
+  for (gh_op op = original; !self->kinds_are_settled && op.choice-- > 0;) {
+    for (size_t i = 0; i < GH_COUNT_OF(lengths) && op.code == GH_OP_NEW; i++) {
       const gh_kind *kind = &collector->kinds.items[op.choice];
-      op.number = GH_MIN(GH_MAX(original.number, kind->min_length), kind->max_length);
+      op.number = GH_MIN(GH_MAX(lengths[i], kind->min_length), kind->max_length);
+      attempt_op(self, index, op);
     }
-    attempt_op(self, index, op);
+    if (op.code != GH_OP_NEW)
+      attempt_op(self, index, op);
   }
 }
 
 static void lower_place(shrinker *self, size_t index) {
   gh_op op = op_at(self, index);
   gh_place original = op.place;
-  if (original.access == GH_ROOT)
+  if (original.access == GH_ROOT || (original.access == GH_FIELD) != self->kinds_are_settled)
     return;
   uint32_t end = original.access == GH_FIELD ? original.index : 1;
   op.place = (gh_place){original.slot, GH_FIELD, 0};
@@ -226,7 +246,7 @@ static void lower_code(shrinker *self, size_t index) {
       gh_find_links(&self->best->header.collector->kinds.items[op.choice], &links))
     attempt_op(self, index,
                (gh_op){GH_OP_NEW, op.target, .choice = op.choice, .number = links.length});
-  if (op.code == GH_OP_VIA)
+  if (op.code == GH_OP_VIA && !self->kinds_are_settled)
     attempt_op(self, index, (gh_op){GH_OP_STORE, .source = op.source, .place = op.place});
   if (op.code == GH_OP_ADDRESS)
     attempt_op(self, index, (gh_op){GH_OP_DATA, .place = op.place, .number = 1});
@@ -364,15 +384,35 @@ static void shrink_once(shrinker *self) {
       at_each_op(self, polishes[i]);
 }
 
+static void shrink_to_a_halt(shrinker *self) {
+  uint64_t gains;
+  do {
+    gains = self->gains;
+    shrink_once(self);
+  } while (gains != self->gains);
+}
+
+/* The untangled trace may be longer at first, so it is shrunk before the two are compared. */
+static void try_untangling(shrinker *self) {
+  trace tangled = {0};
+  trace_assign(&tangled, self->best);
+  if (has_strength(self) && untangle(&tangled, &self->candidate) &&
+      (is_simpler(&self->candidate, &tangled) || is_simpler(&tangled, &self->candidate)) &&
+      keep_if_failing(self))
+    shrink_to_a_halt(self);
+  if (is_simpler(&tangled, self->best))
+    trace_assign(self->best, &tangled);
+  trace_free(&tangled);
+}
+
 void shrink(trace *failing, shrink_oracle *fails, void *context) {
   shrinker self = {.best = failing, .fails = fails, .context = context};
   uint64_t effort = MOST_RUNS * effort_of(failing);
   self.effort_left = GH_MAX(effort, MOST_EFFORT);
-  uint64_t gains;
-  do {
-    gains = self.gains;
-    shrink_once(&self);
-  } while (gains != self.gains);
+  shrink_to_a_halt(&self);
+  try_untangling(&self);
+  self.kinds_are_settled = true;
+  shrink_to_a_halt(&self);
   restore_standard_settings(&self);
   trace_free(&self.candidate);
 }

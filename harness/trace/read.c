@@ -87,6 +87,8 @@ static bool read_versions(reader *self, const word *range, bool *included) {
                    self->trace->header.collector->name);
   if (dots)
     *dots = '\0';
+  if (*high && strverscmp(low, high) > 0)
+    return fail_at(self->error, &self->line, range, "this range of versions is empty");
   *included = strverscmp(low, version) <= 0 && (!*high || strverscmp(version, high) <= 0);
   return true;
 }

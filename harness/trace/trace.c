@@ -125,8 +125,10 @@ static bool parse_choice(const gh_setting *setting, const char *text, uint64_t *
   for (*value = 0; *value <= setting->max; ++*value)
     if (is_named(&guess, setting->choices[*value]))
       return true;
-  return gh_fail_more(cause, "%s cannot be '%s' here%s", setting->name, text,
-                      gh_guess_hint(&guess));
+  gh_fail_more(cause, "%s cannot be '%s' here, only", setting->name, text);
+  for (uint64_t i = 0; i <= setting->max; i++)
+    gh_fail_more(cause, "%s %s", i == 0 ? "" : ",", setting->choices[i]);
+  return gh_fail_more(cause, "%s", gh_guess_hint(&guess));
 }
 
 bool parse_setting(const gh_setting *setting, const char *text, uint64_t *value, gh_error *cause) {

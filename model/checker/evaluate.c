@@ -45,7 +45,8 @@ static gh_outcome recheck(gh_checker *checker, const gh_duty *duty) {
   gh_enter_clause(&checker->watched.tracker, standing);
   standing->current = true;
   standing->outcome = GH_CLAUSE_FALSE; /* in case it is abandoned */
-  return standing->outcome = duty->clause->recheck(&checker->watched.evaluation, &checker->state, standing->units);
+  return standing->outcome =
+             duty->clause->recheck(&checker->watched.evaluation, &checker->state, standing->units);
 }
 
 /* What is watched is only the old state that the journal keeps. */

@@ -8,7 +8,7 @@ static const struct {
     [GH_CRASH] = {"Crash", "The collector does not crash, exit or trip a sanitizer."},
     [GH_HANG] = {"Hang", "Every operation returns."},
     [GH_STRAY_WRITE] = {"StrayWrite", "Nothing is written to a freed block or beside a lent one."},
-    [GH_BAD_FREE] = {"BadFree", "Only a block that is in use is freed or reallocated."},
+    [GH_BAD_FREE] = {"BadFree", "Only what is in use is freed, reallocated or destroyed."},
     [GH_BAD_GHOST_CALL] = {"BadGhostCall", "Ghost calls come in an order that makes sense."},
 };
 

@@ -83,7 +83,15 @@ static void watch(gh_host *host, const void *start, gh_node identity) {
 }
 
 static void destroyed(gh_host *host, gh_node identity) {
-  gh_node_ends(gh_checker_of(host), identity);
+  gh_checker *checker = gh_checker_of(host);
+  gh_graph *graph = &checker->state.graph;
+  uint8_t *flags = identity < graph->nodes.count ? &graph->nodes.items[identity].flags : NULL;
+  if (!flags || !(*flags & GH_NODE_IN_USE))
+    return;
+  if (*flags & GH_NODE_DESTROYED)
+    gh_report_mishap(checker, GH_BAD_FREE, "#%" PRIu32 " has been destroyed already", identity);
+  *flags |= GH_NODE_DESTROYED;
+  gh_node_ends(checker, identity);
 }
 
 static void give_up(gh_host *host, const char *reason) {

@@ -67,6 +67,7 @@ struct gh_checker {
   gh_region placed; /* without ghost calls: where each held object was last seen */
   gh_allocator allocator;
   gh_surveyor surveyor;
+  bool has_weak_fields;
   bool always_surveys;
 
   gh_moment before[GH_EVENT_COUNT];

@@ -136,7 +136,7 @@ static bool begin_plain(gh_checker *checker, gh_event event) {
 
 static void end_cycle(gh_checker *checker) {
   gh_settle_weakness(&checker->builder);
-  if (!gh_has_ghost_calls(checker))
+  if (!gh_has_ghost_calls(checker) || !gh_is_checked(checker))
     gh_count(checker, GH_COUNT_COLLECTIONS);
 }
 
@@ -197,12 +197,25 @@ static uint64_t field_argument(const gh_checker *checker, gh_place place) {
   return field == GH_NO_FIELD ? UINT64_MAX : field;
 }
 
+/* A load may find that a weak field's object is dead. That is judged before the load can root it.
+ */
+static gh_value value_loaded(gh_checker *checker, const gh_op *op, gh_node holder, uint64_t field) {
+  gh_value value = value_at(checker, op->place);
+  if (value.node == GH_NO_ABS || !checker->has_weak_fields)
+    return value;
+  uint32_t weak_field = (uint32_t)field - (op->place.access == GH_KEY);
+  bool cleared = peek_address(checker, op->target) == 0 &&
+                 gh_may_clear(&checker->state.graph, holder, weak_field);
+  return cleared ? (gh_value){0} : value;
+}
+
 static void load(gh_checker *checker, const gh_op *op) {
   gh_node holder = root(checker, op->place.slot).node;
-  if (!begin(checker, GH_ON_READ, holder, field_argument(checker, op->place), op->target))
+  uint64_t field = field_argument(checker, op->place);
+  if (!begin(checker, GH_ON_READ, holder, field, op->target))
     return;
   checker->collector->load(checker->heap, op->target, op->place);
-  gh_set_root(&checker->builder, op->target, value_at(checker, op->place));
+  gh_set_root(&checker->builder, op->target, value_loaded(checker, op, holder, field));
   gh_end(checker, GH_ON_READ, true);
 }
 

@@ -99,13 +99,13 @@ static bool has_weak_fields(const gh_collector *collector) {
 }
 
 void gh_schedule_clauses(gh_checker *checker) {
-  checker->always_surveys = !gh_has_ghost_calls(checker) || has_weak_fields(checker->collector);
+  checker->has_weak_fields = has_weak_fields(checker->collector);
+  checker->always_surveys = !gh_has_ghost_calls(checker) || checker->has_weak_fields;
   gh_standing *standings = checker->watched.tracker.clauses;
   for (size_t i = 0; i < checker->spec->clause_count && gh_is_checked(checker); i++) {
     const gh_clause *clause = &checker->spec->clauses[i];
     if (!gh_clause_obstacle(clause, checker->collector, checker->options.depth))
       schedule(checker, (gh_duty){clause, &standings[i], &checker->log->tally.evaluations[i]});
-    
   }
   checker->incremental =
       checker->options.checking == GH_CHECK_INCREMENTAL && !checker->always_surveys;

@@ -116,7 +116,7 @@ void gh_forget_readers(gh_tracker *self) {
   free(self->shadow);
   self->shadow = NULL;
   memset(watch->readings, 0, sizeof watch->readings);
-  
+
   memset(watch->compared_variables, 0, sizeof watch->compared_variables);
   gh_start_over(self, GH_EVERY_UNIT);
 }
@@ -203,7 +203,7 @@ static void tell_readers_between(gh_tracker *self, uint32_t audience, uint64_t l
 void gh_variable_changed(gh_tracker *self, uint32_t audience, size_t memory, uint64_t before,
                          uint64_t after) {
   uint32_t comparers = self->watch->compared_variables[memory] & audience;
-  
+
   if (distance(before, after) / 8 > LONGEST_CROSSING)
     gh_start_over(self, comparers);
   else if (comparers)

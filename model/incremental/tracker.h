@@ -53,7 +53,7 @@ typedef struct gh_tracker {
   gh_standing *clauses;
   size_t clause_count;
   gh_standing *clause; /* the one being rechecked */
-  uint32_t old_units; /* those that also read the old state */
+  uint32_t old_units;  /* those that also read the old state */
   bool has_records;
   gh_readers *shadow; /* of all the memories, one after another */
   size_t latest_memory;

@@ -40,7 +40,8 @@ void gh_guess_offer(gh_guess *guess, const char *name) {
 }
 
 const char *gh_guess_hint(gh_guess *guess) {
-  if (guess->nearest[0] == '\0')
+  size_t longer = GH_MAX(strlen(guess->wrong), strlen(guess->nearest));
+  if (guess->nearest[0] == '\0' || guess->distance > GH_MAX(2, longer * 2 / 3))
     return "";
   snprintf(guess->hint, sizeof guess->hint, "; did you mean '%s'?", guess->nearest);
   return guess->hint;

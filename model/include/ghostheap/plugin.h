@@ -149,7 +149,7 @@ struct gh_host {
   void *(*reserve)(gh_host *host, size_t bytes);
   /* The object ends when this lent block, or what it was reallocated to, is freed. */
   void (*watch)(gh_host *host, const void *block, gh_node identity);
-  /* The object has ended. */
+  /* The object has ended. A second call for one object is a finding. */
   void (*destroyed)(gh_host *host, gh_node identity);
   /* Lets a spec read this under `name`, as a `memory` or a `var`. Call it from open. */
   void (*export_memory)(gh_host *host, const char *name, const void *start, size_t bytes);
@@ -196,7 +196,8 @@ typedef struct gh_collector {
   /* Makes a fresh heap whose roots are all nil. NULL is an error. */
   void *(*open)(gh_host *host);
   /* Optional. Leave it out if all of the heap's memory is lent: that is taken back unasked, even
-   * in the middle of a collection, and the search is faster for it. */
+   * in the middle of a collection, and the search is faster for it. Objects that it
+   * does not end are not reported. */
   void (*close)(void *heap);
 
   /* Puts a new object, all nil and zero, in `target`, which is nil. False: no room for it. */

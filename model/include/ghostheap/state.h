@@ -114,6 +114,7 @@ enum gh_node_flag {
   GH_NODE_MUST_LIVE = 1 << 2,
   GH_NODE_MAY_LIVE = 1 << 3,
   GH_NODE_REFERENCED = 1 << 4,
+  GH_NODE_DESTROYED = 1 << 5, /* the plugin has said so */
 };
 
 /* Its fields are the numbered ones, then the named edges, then a key and a value for each entry. */

@@ -81,7 +81,7 @@ typedef struct gh_guess {
 } gh_guess;
 
 void gh_guess_offer(gh_guess *guess, const char *name);
-/* "; did you mean 'NAME'?", or "" if nothing was offered. */
+/* "; did you mean 'NAME'?", or "" if nothing like it was offered. */
 const char *gh_guess_hint(gh_guess *guess);
 
 #endif

@@ -93,7 +93,7 @@ struct gh_watch {
   uint32_t bit;
 
   uint32_t readings[GH_READING_COUNT];
-  
+
   uint32_t compared_variables[GH_MAX_MEMORIES];
   gh_readers *shadows[GH_MAX_MEMORIES]; /* for each word, and one past the last */
   gh_unit *units;
@@ -157,7 +157,8 @@ static inline void gh_watch_variable(gh_watch *watch, const gh_state *state, siz
 
 /* The result of a comparison with a variable changes only when the variable reaches or leaves the
  * address `threshold`, so that counts as reading the word there. */
-static inline void gh_watch_threshold(gh_watch *watch, const gh_state *state, size_t variable, uint64_t threshold) {
+static inline void gh_watch_threshold(gh_watch *watch, const gh_state *state, size_t variable,
+                                      uint64_t threshold) {
   if (watch->watch_address(watch, threshold))
     watch->compared_variables[variable] |= watch->bit;
   else
