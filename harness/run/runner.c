@@ -12,9 +12,9 @@ struct runner {
   job *job;
   gh_checker *checker;
   uint32_t register_count;
-  gh_op op;      /* the one being performed */
-  bool *written; /* by live object */
-  bool spoilt;   /* a heap was abandoned, and not all of its memory was lent */
+  const gh_op *op; /* the one being performed */
+  bool *written;   /* by live object */
+  bool spoilt;     /* a heap was abandoned, and not all of its memory was lent */
   jmp_buf stopped;
 };
 
@@ -67,7 +67,7 @@ static void open_heap(void *context) {
 
 static void perform_op(void *context) {
   runner *self = context;
-  gh_checker_perform(self->checker, &self->op);
+  gh_checker_perform(self->checker, self->op);
 }
 
 static void close_heap(void *context) {
@@ -79,12 +79,12 @@ static bool wants_more(const job *work) {
 }
 
 /* When a failure is to be explained, only the output of the failing operation is of interest. */
-static bool perform(void *context, gh_op op) {
+static bool perform(void *context, const gh_op *op) {
   runner *self = context;
   job *work = self->job;
   size_t index = work->performed++;
   if (index < work->capacity)
-    work->ops[index] = op;
+    work->ops[index] = *op;
   if (work->explain)
     lseek(STDERR_FILENO, 0, SEEK_SET);
   self->op = op;
@@ -96,7 +96,7 @@ static void perform_given(runner *self) {
   const job *work = self->job;
   for (size_t i = 0; i < work->given_count && !work->stop; i++)
     if (gh_checker_applies(self->checker, &work->given[i]))
-      perform(self, work->given[i]);
+      perform(self, &work->given[i]);
 }
 
 /* A register only ever changes one object for another, so the two ends have the least alive. */
@@ -105,8 +105,8 @@ static void perform_live(runner *self, dice luck) {
   population objects = work->batch.live;
   free(self->written);
   self->written = gh_allocate(objects.count, sizeof *self->written);
-  bool more = perform(self, filling_for(work->header.collector, objects)) &&
-              perform(self, (gh_op){.code = GH_OP_COLLECT});
+  gh_op filling = filling_for(work->header.collector, objects);
+  bool more = perform(self, &filling) && perform(self, &(gh_op){.code = GH_OP_COLLECT});
   work->figures = (live_figures){gh_checker_count_live(self->checker), 0};
   if (!more || work->figures.least_live < objects.count)
     return;

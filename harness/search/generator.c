@@ -15,7 +15,7 @@ bool attempt(mutator *self, gh_op op) {
   if (self->ops_left == 0 || !is_valid_op(self->picker.header->collector, &op, NULL) ||
       !gh_checker_applies(self->checker, &op))
     return false;
-  self->stopped = !self->sink(self->context, op);
+  self->stopped = !self->sink(self->context, &op);
   self->ops_left = self->stopped ? 0 : self->ops_left - 1;
   return true;
 }

@@ -27,7 +27,7 @@ bool can_run_programs(const trace_header *header);
 void draw_settings(dice *luck, trace_header *header);
 
 /* Performs an operation that applies. Returns whether another is wanted. */
-typedef bool op_sink(void *context, gh_op op);
+typedef bool op_sink(void *context, const gh_op *op);
 /* Feeds one trace to the sink. The checker's heap is fresh. */
 void generate_trace(dice luck, workload shape, const trace_header *header,
                     const gh_checker *checker, op_sink *sink, void *context);

@@ -52,7 +52,7 @@ typedef struct keeper {
 
 /* Every operation here applies, since each register from GH_FIRST_FILLED on keeps an object. */
 static void emit(keeper *self, gh_op op) {
-  self->wanted = self->wanted && self->sink(self->context, op);
+  self->wanted = self->wanted && self->sink(self->context, &op);
 }
 
 static gh_slot anyone(keeper *self) {

@@ -14,9 +14,7 @@ gh_checker *gh_checker_create(const gh_collector *collector, const gh_spec *spec
   checker->spec = spec;
   checker->options = options;
   checker->log = log;
-  checker->builder = (gh_builder){.graph = &checker->state.graph,
-                                  .collector = collector,
-                                  .register_count = options.register_count};
+  gh_builder_init(&checker->builder, &checker->state.graph, collector, options.register_count);
   checker->host.register_count = options.register_count;
   gh_lend_services(&checker->host);
   gh_accept_ghost_calls(&checker->host, gh_has_ghost_calls(checker) && gh_is_checked(checker));

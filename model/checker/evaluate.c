@@ -43,47 +43,51 @@ static gh_state *old_state_for(gh_checker *checker, const gh_clause *clause) {
 static gh_outcome recheck(gh_checker *checker, const gh_duty *duty) {
   gh_standing *standing = duty->standing;
   gh_enter_clause(&checker->watched.tracker, standing);
-  standing->current = true;
-  standing->outcome = GH_CLAUSE_FALSE; /* in case it is abandoned */
-  return standing->outcome =
-             duty->clause->recheck(&checker->watched.evaluation, &checker->state, standing->units);
+  standing->outcome =
+      duty->clause->recheck(&checker->watched.evaluation, &checker->state, standing->units);
+  standing->current = standing->outcome != GH_CLAUSE_FALSE && !standing->spoilt;
+  return standing->outcome;
 }
 
 /* What is watched is only the old state that the journal keeps. */
 static gh_outcome outcome_of(gh_checker *checker, const gh_duty *duty) {
   const gh_clause *clause = duty->clause;
-  if (clause->old_uses)
-    checker->state.old = old_state_for(checker, clause);
-  bool knows_old = !clause->old_uses || checker->state.old == &checker->at_start.state;
-  if (checker->rechecks && clause->recheck && knows_old) {
-    const gh_standing *standing = duty->standing;
-    bool settled = standing->current && standing->outcome != GH_CLAUSE_FALSE;
-    if (settled || recheck(checker, duty) != GH_CLAUSE_FALSE)
-      return standing->outcome;
+  checker->duty = duty;
+  if (clause->old_uses && checker->pace.old_is_stale && clause->kind == GH_INVARIANT)
+    return GH_CLAUSE_OUT_OF_PHASE;
+  checker->state.old = clause->old_uses ? old_state_for(checker, clause) : &checker->at_start.state;
+  if (checker->rechecks && clause->recheck && checker->state.old == &checker->at_start.state) {
+    gh_outcome outcome = recheck(checker, duty);
+    if (outcome != GH_CLAUSE_FALSE)
+      return outcome;
   }
   return clause->check(&checker->watched.evaluation, &checker->state);
+}
+
+static __attribute__((noinline)) bool rest_hold(gh_checker *checker, const gh_moment *moment) {
+  const gh_duty *end = moment->duties.items + moment->duties.count;
+  bool trusts_standings =
+      checker->rechecks && checker->checkpoints_passed == 0 && !checker->pace.old_is_stale;
+  for (const gh_duty *duty = checker->duty; duty < end; duty++) {
+    bool settled = trusts_standings && duty->standing->current;
+    gh_outcome outcome = settled ? duty->standing->outcome : outcome_of(checker, duty);
+    if (outcome == GH_CLAUSE_FALSE)
+      return false;
+    *duty->evaluations += outcome == GH_CLAUSE_TRUE;
+  }
+  return true;
 }
 
 /* If not, checker->duty is the first that does not. A unit that meets something undefined may have
  * been at a key that is no longer in its domain, so the rest is then evaluated plainly. */
 static bool all_hold(gh_checker *checker, const gh_moment *moment) {
   checker->duty = moment->duties.items;
-  checker->state.old = &checker->state;
   if (setjmp(checker->abandon)) {
     if (!checker->rechecks)
       return false;
     checker->rechecks = false;
   }
-  for (; checker->duty < moment->duties.items + moment->duties.count; checker->duty++) {
-    const gh_clause *clause = checker->duty->clause;
-    if (checker->pace.old_is_stale && clause->kind == GH_INVARIANT && clause->old_uses)
-      continue;
-    gh_outcome outcome = outcome_of(checker, checker->duty);
-    if (outcome == GH_CLAUSE_FALSE)
-      return false;
-    *checker->duty->evaluations += outcome == GH_CLAUSE_TRUE;
-  }
-  return true;
+  return rest_hold(checker, moment);
 }
 
 static void explain(gh_checker *checker) {
@@ -189,6 +193,7 @@ static bool has_passed_too_many(const gh_checker *checker) {
 
 static bool is_due(gh_checker *checker, uint32_t checkpoint) {
   gh_pace *pace = &checker->pace;
+  pace->has_passes = true;
   uint64_t pass = ++pace->passes[checkpoint];
   bool is_power_of_eight = (pass & (pass - 1)) == 0 && __builtin_ctzll(pass) % 3 == 0;
   bool due = gh_has_effort_left(checker) || is_power_of_eight || pace->wants_next;

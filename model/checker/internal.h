@@ -47,9 +47,10 @@ typedef struct gh_pace {
   uint64_t effort;
   uint64_t passes[GH_MAX_DECLARED]; /* of each checkpoint */
   uint64_t callback_passes;         /* of them all, in the current callback */
-  bool wants_next;                  /* the next checkpoint is evaluated, whichever it is */
-  bool old_is_stale;                /* the latest checkpoint was passed over */
-  bool deferring;                   /* begins and ends do nothing */
+  bool has_passes;
+  bool wants_next;   /* the next checkpoint is evaluated, whichever it is */
+  bool old_is_stale; /* the latest checkpoint was passed over */
+  bool deferring;    /* begins and ends do nothing */
 } gh_pace;
 
 struct gh_checker {

@@ -41,28 +41,28 @@ static bool is_storable(const gh_checker *checker, gh_slot slot) {
   return value.role == GH_ROLE_POINTER && (value.node == GH_NO_ABS || value.data == 0);
 }
 
-static uint32_t field_at(const gh_checker *checker, gh_place place) {
-  return gh_find_field(&checker->builder, root(checker, place.slot).node, place);
+static uint32_t field_at(const gh_checker *checker, const gh_place *place) {
+  return gh_find_field(&checker->builder, root(checker, place->slot).node, *place);
 }
 
-/* What is there, with no role if there is no such place. An entry that is absent is nil. */
-static gh_value value_at(const gh_checker *checker, gh_place place) {
-  if (place.access == GH_ROOT)
-    return root(checker, place.slot);
-  if (!holds_object(checker, place.slot))
+/* What is there, with no role if there is no such place-> An entry that is absent is nil. */
+static gh_value value_at(const gh_checker *checker, const gh_place *place) {
+  if (place->access == GH_ROOT)
+    return root(checker, place->slot);
+  if (!holds_object(checker, place->slot))
     return (gh_value){0};
-  gh_node holder = root(checker, place.slot).node;
+  gh_node holder = root(checker, place->slot).node;
   bool keyed = checker->collector->kinds.items[record_of(checker, holder).kind].keyed;
-  if (place.access == GH_KEY && !(keyed && holds_object(checker, place.index)))
+  if (place->access == GH_KEY && !(keyed && holds_object(checker, place->index)))
     return (gh_value){0};
   uint32_t field = field_at(checker, place);
   if (field == GH_NO_FIELD)
-    return (gh_value){.role = place.access == GH_KEY ? GH_ROLE_VALUE : GH_ROLE_UNUSED};
+    return (gh_value){.role = place->access == GH_KEY ? GH_ROLE_VALUE : GH_ROLE_UNUSED};
   return gh_graph_fields(&checker->state.graph, holder)[field];
 }
 
-static bool is_pointer_field(const gh_checker *checker, gh_place place) {
-  return place.access != GH_ROOT && value_at(checker, place).role >= GH_ROLE_POINTER;
+static bool is_pointer_field(const gh_checker *checker, const gh_place *place) {
+  return place->access != GH_ROOT && value_at(checker, place).role >= GH_ROLE_POINTER;
 }
 
 static uint64_t object_bytes(const gh_checker *checker, uint32_t kind, uint32_t length) {
@@ -83,11 +83,11 @@ static bool can_copy(const gh_checker *checker, const gh_op *op) {
 }
 
 static bool can_load(const gh_checker *checker, const gh_op *op) {
-  return is_writable(checker, op->target) && is_pointer_field(checker, op->place);
+  return is_writable(checker, op->target) && is_pointer_field(checker, &op->place);
 }
 
 static bool can_store(const gh_checker *checker, const gh_op *op) {
-  return is_storable(checker, op->source) && is_pointer_field(checker, op->place);
+  return is_storable(checker, op->source) && is_pointer_field(checker, &op->place);
 }
 
 static bool can_store_via(const gh_checker *checker, const gh_op *op) {
@@ -96,7 +96,7 @@ static bool can_store_via(const gh_checker *checker, const gh_op *op) {
 }
 
 static bool can_store_data(const gh_checker *checker, const gh_op *op) {
-  return value_at(checker, op->place).role == GH_ROLE_DATA;
+  return value_at(checker, &op->place).role == GH_ROLE_DATA;
 }
 
 static bool can_store_address(const gh_checker *checker, const gh_op *op) {
@@ -190,9 +190,9 @@ static void allocate(gh_checker *checker, const gh_op *op) {
 }
 
 /* As a spec is given it: -1 for an entry that is absent, and the slot for a root. */
-static uint64_t field_argument(const gh_checker *checker, gh_place place) {
-  if (place.access == GH_ROOT)
-    return place.slot;
+static uint64_t field_argument(const gh_checker *checker, const gh_place *place) {
+  if (place->access == GH_ROOT)
+    return place->slot;
   uint32_t field = field_at(checker, place);
   return field == GH_NO_FIELD ? UINT64_MAX : field;
 }
@@ -200,7 +200,7 @@ static uint64_t field_argument(const gh_checker *checker, gh_place place) {
 /* A load may find that a weak field's object is dead. That is judged before the load can root it.
  */
 static gh_value value_loaded(gh_checker *checker, const gh_op *op, gh_node holder, uint64_t field) {
-  gh_value value = value_at(checker, op->place);
+  gh_value value = value_at(checker, &op->place);
   if (value.node == GH_NO_ABS || !checker->has_weak_fields)
     return value;
   uint32_t weak_field = (uint32_t)field - (op->place.access == GH_KEY);
@@ -211,7 +211,7 @@ static gh_value value_loaded(gh_checker *checker, const gh_op *op, gh_node holde
 
 static void load(gh_checker *checker, const gh_op *op) {
   gh_node holder = root(checker, op->place.slot).node;
-  uint64_t field = field_argument(checker, op->place);
+  uint64_t field = field_argument(checker, &op->place);
   if (!begin(checker, GH_ON_READ, holder, field, op->target))
     return;
   checker->collector->load(checker->heap, op->target, op->place);
@@ -219,28 +219,28 @@ static void load(gh_checker *checker, const gh_op *op) {
   gh_end(checker, GH_ON_READ, true);
 }
 
-static bool begin_write(gh_checker *checker, gh_place place) {
-  gh_node holder = place.access == GH_ROOT ? GH_NO_ABS : root(checker, place.slot).node;
+static bool begin_write(gh_checker *checker, const gh_place *place) {
+  gh_node holder = place->access == GH_ROOT ? GH_NO_ABS : root(checker, place->slot).node;
   return begin(checker, GH_ON_WRITE, holder, field_argument(checker, place), 0);
 }
 
-static void write_field(gh_checker *checker, gh_place place, gh_value value) {
+static void write_field(gh_checker *checker, const gh_place *place, gh_value value) {
   gh_builder *builder = &checker->builder;
-  gh_node holder = root(checker, place.slot).node;
+  gh_node holder = root(checker, place->slot).node;
   uint32_t field = field_at(checker, place);
-  bool deletes = place.access == GH_KEY && value.node == GH_NO_ABS && value.data == 0;
+  bool deletes = place->access == GH_KEY && value.node == GH_NO_ABS && value.data == 0;
   if (field == GH_NO_FIELD && deletes)
     return;
   if (field == GH_NO_FIELD)
-    field = gh_add_entry(builder, holder, root(checker, place.index).node);
+    field = gh_add_entry(builder, holder, root(checker, place->index).node);
   gh_set_field(builder, holder, field, value);
   if (deletes)
     gh_remove_entry(builder->graph, holder, field - 1);
 }
 
-static void end_write(gh_checker *checker, gh_place place, gh_value value) {
-  if (place.access == GH_ROOT)
-    gh_set_root(&checker->builder, place.slot, value);
+static void end_write(gh_checker *checker, const gh_place *place, gh_value value) {
+  if (place->access == GH_ROOT)
+    gh_set_root(&checker->builder, place->slot, value);
   else
     write_field(checker, place, value);
   gh_end(checker, GH_ON_WRITE, false);
@@ -248,23 +248,23 @@ static void end_write(gh_checker *checker, gh_place place, gh_value value) {
 
 static void store(gh_checker *checker, const gh_op *op) {
   const gh_collector *collector = checker->collector;
-  if (!begin_write(checker, op->place))
+  if (!begin_write(checker, &op->place))
     return;
   gh_store_function *callback =
       op->code == GH_OP_VIA ? collector->operations.items[op->choice].store : collector->store;
   callback(checker->heap, op->place, op->source);
-  end_write(checker, op->place, root(checker, op->source));
+  end_write(checker, &op->place, root(checker, op->source));
 }
 
 static void store_data(gh_checker *checker, const gh_op *op) {
   uint64_t word = op->code == GH_OP_ADDRESS ? peek_address(checker, op->source) : op->number;
-  uint8_t bytes = value_at(checker, op->place).detail;
+  uint8_t bytes = value_at(checker, &op->place).detail;
   if (bytes < sizeof word)
     word &= (UINT64_C(1) << 8 * bytes) - 1;
-  if (!begin_write(checker, op->place))
+  if (!begin_write(checker, &op->place))
     return;
   checker->collector->store_data(checker->heap, op->place, word);
-  end_write(checker, op->place, (gh_value){.data = word});
+  end_write(checker, &op->place, (gh_value){.data = word});
 }
 
 static void offset(gh_checker *checker, const gh_op *op) {
@@ -390,7 +390,8 @@ void gh_perform_part(gh_checker *checker, gh_op op) {
 
 void gh_checker_perform(gh_checker *checker, const gh_op *op) {
   checker->pace.effort = 0;
-  memset(checker->pace.passes, 0, checker->collector->checkpoints.count * sizeof(uint64_t));
+  if (checker->pace.has_passes)
+    checker->pace = (gh_pace){0};
   gh_count(checker, GH_COUNT_OPERATIONS);
   checker->log->tally.operations[op->code]++;
   meanings[op->code].perform(checker, op);

@@ -49,6 +49,15 @@ static void reset_roots(gh_builder *builder) {
   }
 }
 
+void gh_builder_init(gh_builder *builder, gh_graph *graph, const gh_collector *collector,
+                     uint32_t register_count) {
+  *builder = (gh_builder){.graph = graph, .collector = collector, .register_count = register_count};
+  for (size_t i = 0; i < collector->kinds.count; i++) {
+    builder->field_counts[i].head = (uint32_t)strlen(collector->kinds.items[i].head);
+    builder->field_counts[i].element = (uint32_t)strlen(collector->kinds.items[i].element);
+  }
+}
+
 void gh_builder_reset(gh_builder *builder) {
   gh_graph *graph = builder->graph;
   graph->nodes.count = 0;
@@ -76,7 +85,9 @@ static const gh_kind *kind_of(const gh_builder *builder, gh_node node) {
 }
 
 static uint32_t numbered_field_count(const gh_builder *builder, gh_node node) {
-  return gh_kind_field_count(kind_of(builder, node), builder->graph->nodes.items[node].length);
+  const gh_node_record *record = &builder->graph->nodes.items[node];
+  return builder->field_counts[record->kind].head +
+         builder->field_counts[record->kind].element * record->length;
 }
 
 uint32_t gh_fixed_field_count(const gh_builder *builder, gh_node node) {

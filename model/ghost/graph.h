@@ -19,6 +19,10 @@ typedef struct gh_builder {
   gh_graph *graph;
   const gh_collector *collector;
   uint32_t register_count;
+  struct {
+    uint32_t head;
+    uint32_t element;
+  } field_counts[GH_MAX_DECLARED];   /* by kind */
   gh_frames stacks[GH_MAX_DECLARED]; /* by root set: which frames it has */
   uint32_t heights[GH_MAX_DECLARED]; /* by root set: how many slots they take */
   gh_nodes spare;                    /* numbers that can be used again */
@@ -35,6 +39,8 @@ static inline bool gh_is_held(const gh_graph *graph, gh_node node) {
   return node < graph->nodes.count && graph->nodes.items[node].flags & GH_NODE_HELD;
 }
 
+void gh_builder_init(gh_builder *builder, gh_graph *graph, const gh_collector *collector,
+                     uint32_t register_count);
 void gh_builder_reset(gh_builder *builder);
 void gh_builder_free(gh_builder *builder);
 

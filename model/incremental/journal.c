@@ -48,8 +48,11 @@ void gh_open_entry(gh_journal *self) {
   if (!self->upheaval)
     return;
   size_t bytes = 0;
-  for (size_t i = 0; i < self->state->memory_count; i++)
+  self->variables = self->ranges = 0;
+  for (size_t i = 0; i < self->state->memory_count; i++) {
     bytes += self->state->memories[i].size;
+    *(self->state->memories[i].size <= WORD ? &self->variables : &self->ranges) |= UINT64_C(1) << i;
+  }
   gh_snapshot_take(self->mirror, self->state, self->mirrored);
   self->follows_hooks = self->hooks && bytes > CHEAP_TO_COMPARE;
   self->upheaval = false;
@@ -74,20 +77,20 @@ static void compare_everything(gh_journal *self) {
     compare(self, memory, 0, self->state->memories[memory].size);
 }
 
-static void compare_store(gh_journal *self, gh_store store) {
+/* Whether the store lay wholly inside one of them. */
+static inline bool compare_store(gh_journal *self, uint64_t memories, gh_store store) {
   bool inside = false;
-  for (size_t memory = 0; memory < self->state->memory_count; memory++) {
+  for (; memories != 0; memories &= memories - 1) {
+    size_t memory = (size_t)__builtin_ctzll(memories);
     const gh_memory *range = &self->state->memories[memory];
-    if (store.address >= range->start + range->size || store.address + store.bytes <= range->start)
+    if (store.address + store.bytes - 1 - range->start >= range->size + store.bytes - 1)
       continue;
     size_t first = GH_MAX(store.address, range->start) - range->start;
     size_t end = store.address + store.bytes - range->start;
     inside |= store.address >= range->start && end <= range->size;
-    if (range->size > WORD)
-      compare(self, memory, first / WORD * WORD,
-              GH_MIN((end + WORD - 1) / WORD * WORD, range->size));
+    compare(self, memory, first / WORD * WORD, GH_MIN((end + WORD - 1) / WORD * WORD, range->size));
   }
-  self->strayed |= !inside;
+  return inside;
 }
 
 static bool precedes(gh_change a, gh_change b) {
@@ -114,11 +117,15 @@ static void sort_words(gh_journal *self) {
 
 /* Compilers leave direct stores to globals without a hook, so variables are always compared. */
 static void compare_where_hooks_point(gh_journal *self) {
-  for (size_t memory = 0; memory < self->state->memory_count; memory++)
-    if (self->state->memories[memory].size <= WORD)
-      compare(self, memory, 0, self->state->memories[memory].size);
-  for (size_t i = 0; i < self->hooks->count; i++)
-    compare_store(self, self->hooks->items[i]);
+  for (uint64_t left = self->variables; left != 0; left &= left - 1) {
+    size_t memory = (size_t)__builtin_ctzll(left);
+    if (gh_variable_value(&self->state->memories[memory]) !=
+        gh_variable_value(&self->mirror->state.memories[memory]))
+      GH_PUSH(self->words, (gh_change){memory, 0});
+  }
+  GH_EACH (store, *self->hooks)
+    self->strayed |=
+        !compare_store(self, self->ranges, *store) && !compare_store(self, self->variables, *store);
   if (self->words.count <= MOST_CHANGES)
     sort_words(self);
 }
@@ -158,6 +165,9 @@ void gh_gather_changes(gh_journal *self) {
   gh_state *old = &self->mirror->state;
   old->changes = self->words.items;
   old->change_count = self->words.count;
+  old->changed_memories = 0;
+  GH_EACH (word, self->words)
+    old->changed_memories |= UINT64_C(1) << word->memory;
   old->changes_are_listed = true;
   tell_tracker(self, GH_EVERY_UNIT);
   if (self->tracker->has_records)

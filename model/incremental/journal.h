@@ -25,6 +25,9 @@ typedef struct gh_journal {
   gh_store_log *hooks; /* NULL if there are none, or they have proved blind */
   bool follows_hooks;  /* for this heap */
 
+  uint64_t variables; /* a bit for each memory of up to a word */
+  uint64_t ranges;    /* and for each of the others */
+
   bool upheaval; /* too much has changed to list, so the rest is not kept up */
   bool strayed;  /* something outside the exported memory may have been written */
   bool blind;    /* the hooks have missed a store */

@@ -15,6 +15,7 @@ enum { GH_UNIT_BITS = 24, GH_MASK_BITS = 32 };
 /* What is known of a clause from when it was last evaluated. */
 typedef struct gh_standing {
   bool current; /* nothing that it read has changed since */
+  bool spoilt;  /* one of its units cannot be kept up to date */
   gh_outcome outcome;
   uint32_t bit;
   gh_unit *units;
@@ -33,17 +34,18 @@ typedef struct gh_agenda {
 /* The visits that are under way. */
 typedef struct gh_round {
   gh_unit *unit;
+  const gh_region *region; /* of the members, if the domain has one */
   gh_domain_shape shape;
   uint32_t shift; /* from a key to its value */
   bool spoilt;    /* some value cannot be a key, so the unit will have to start over */
-  bool sweeping;  /* through the whole domain, by `turn` or `cursor` */
+  bool splicing;
+  bool sweeping; /* through the whole domain, by `turn` or `cursor` */
   uint64_t turn;
   uint64_t end_turn;
-  gh_region_cursor cursor;
+
   size_t next_pending;
   uint64_t newcomer; /* a list's member to visit next, or zero */
   uint64_t bypassed; /* where the list used to go on from the place where it changed */
-  bool splicing;
 } gh_round;
 
 typedef struct gh_tracker {
@@ -58,6 +60,7 @@ typedef struct gh_tracker {
   gh_readers *shadow; /* of all the memories, one after another */
   size_t latest_memory;
   gh_round round;
+  gh_region_cursor cursor;
 } gh_tracker;
 
 /* A tracker is found from its watch. */

@@ -138,7 +138,7 @@ static void begin_sweep(gh_tracker *self) {
   round->unit->agenda->pending.count = 0;
   round->sweeping = round->shape != GH_DOMAIN_LIST;
   if (round->shape == GH_DOMAIN_REGION)
-    round->cursor = gh_region_start((const gh_region *)inputs[0]);
+    self->cursor = gh_region_start(round->region);
   round->end_turn =
       round->shape == GH_DOMAIN_ROOTS ? self->state->graph.roots.count : extent_of(inputs).length;
 }
@@ -149,6 +149,8 @@ static void begin_visits(gh_watch *watch, gh_unit *unit, gh_domain_shape shape, 
   gh_round *round = &self->round;
   gh_agenda *agenda = unit->agenda;
   *round = (gh_round){.unit = unit, .shape = shape, .shift = of_addresses ? 3 : 0};
+  if (shape == GH_DOMAIN_REGION || shape == GH_DOMAIN_LIST)
+    round->region = shape == GH_DOMAIN_LIST ? &agenda->members : (const gh_region *)inputs[0];
   watch->bit = unit->bit;
   for (size_t i = shape == GH_DOMAIN_REGION ? 0 : GH_DOMAIN_WORDS; i < count; i++)
     agenda->whole |= unit->inputs[i] != inputs[i];
@@ -170,28 +172,32 @@ static bool has_root(const gh_state *state, uint64_t slot) {
   return slot < state->graph.roots.count && state->graph.roots.items[slot].role != GH_ROLE_UNUSED;
 }
 
-static bool is_member(const gh_tracker *self, uint64_t value) {
-  const gh_unit *unit = self->round.unit;
-  gh_extent extent = extent_of(unit->inputs);
-  switch (self->round.shape) {
-  case GH_DOMAIN_REGION:
-    return gh_region_get((const gh_region *)unit->inputs[0], value) != GH_NO_ABS;
-  case GH_DOMAIN_LIST:
-    return link_of(unit->agenda, value) != NULL;
-  case GH_DOMAIN_ROOTS:
-    return has_root(self->state, value);
-  default:
-    return value >= extent.first && value < end_of(extent) &&
-           (extent.step == UINT64_C(1) << self->round.shift ||
-            (value - extent.first) % extent.step == 0);
-  }
+static inline bool is_in_extent(gh_extent extent, uint32_t shift, uint64_t value) {
+  return value >= extent.first && value < end_of(extent) &&
+         (extent.step == UINT64_C(1) << shift || (value - extent.first) % extent.step == 0);
+}
+
+/* The first key from `key` on, and below `end`, whose value is in the domain. Or else `end`. */
+static inline uint64_t next_member(const gh_tracker *self, uint64_t key, uint64_t end) {
+  const gh_round *round = &self->round;
+  if (round->region)
+    while (key < end && gh_region_get(round->region, key << 3) == GH_NO_ABS)
+      key++;
+  else if (round->shape == GH_DOMAIN_ROOTS)
+    while (key < end && !has_root(self->state, key))
+      key++;
+  else
+    while (key < end &&
+           !is_in_extent(extent_of(round->unit->inputs), round->shift, key << round->shift))
+      key++;
+  return key;
 }
 
 static bool next_of_all(gh_tracker *self, uint64_t *value) {
   gh_round *round = &self->round;
   if (round->shape == GH_DOMAIN_REGION) {
-    bool found = gh_region_next(&round->cursor);
-    *value = round->cursor.address;
+    bool found = gh_region_next(&self->cursor);
+    *value = self->cursor.address;
     return found;
   }
   gh_extent extent = extent_of(round->unit->inputs);
@@ -208,10 +214,10 @@ static bool next_of_pending(gh_tracker *self, uint64_t *value) {
   gh_round *round = &self->round;
   const gh_agenda *agenda = round->unit->agenda;
   for (;;) {
-    while (round->turn < round->end_turn) {
+    round->turn = next_member(self, round->turn, round->end_turn);
+    if (round->turn < round->end_turn) {
       *value = round->turn++ << round->shift;
-      if (is_member(self, *value))
-        return true;
+      return true;
     }
     if (round->next_pending == agenda->pending.count)
       return false;
@@ -219,7 +225,7 @@ static bool next_of_pending(gh_tracker *self, uint64_t *value) {
     uint64_t key = gh_key_of(who);
     if (who & GH_IN_CHUNK) {
       *value = key << round->shift;
-      self->watch->only = key >= round->turn && is_member(self, *value) ? who : 0;
+      self->watch->only = key >= round->turn && next_member(self, key, key + 1) == key ? who : 0;
       if (self->watch->only)
         return true;
     } else {
@@ -239,13 +245,18 @@ static bool next_value(gh_tracker *self, uint64_t *value) {
   return true;
 }
 
-void gh_enter_clause(gh_tracker *self, gh_standing *clause) {
+static void leave_units(gh_tracker *self) {
   gh_watch *watch = self->watch;
-  self->clause = clause;
-  watch->bit = clause->bit;
+  watch->bit = self->clause->bit;
   watch->key = GH_NO_KEY;
   watch->reader = UINT64_MAX;
   watch->node = GH_NO_ABS;
+}
+
+void gh_enter_clause(gh_tracker *self, gh_standing *clause) {
+  self->clause = clause;
+  clause->current = clause->spoilt = false;
+  leave_units(self);
 }
 
 static bool next_visit(gh_watch *watch) {
@@ -254,8 +265,8 @@ static bool next_visit(gh_watch *watch) {
   if (!next_value(self, &watch->value)) {
     round->unit->agenda->pending.count = 0;
     round->unit->stale = round->unit->agenda->whole = round->spoilt;
-    self->clause->current &= !round->spoilt;
-    gh_enter_clause(self, self->clause);
+    self->clause->spoilt |= round->spoilt;
+    leave_units(self);
     return false;
   }
   uint64_t key = watch->value >> round->shift;

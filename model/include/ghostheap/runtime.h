@@ -131,12 +131,12 @@ static inline size_t gh_next_difference(const unsigned char *a, const unsigned c
 
 /* The offset of the first word from `offset` on that differs from its old self, or else the size.
  */
-static inline uint64_t gh_next_change(const gh_state *state, uint64_t index, uint64_t offset) {
+GH_INLINE uint64_t gh_next_change(const gh_state *state, uint64_t index, uint64_t offset) {
   const gh_state *old = state->old;
   const gh_memory *now = &state->memories[index];
   if (old == state || !old->changes_are_listed)
     return gh_next_difference(now->bytes, old->memories[index].bytes, offset, now->size);
-  for (size_t i = 0; i < old->change_count; i++)
+  for (size_t i = 0; old->changed_memories >> index & 1 && i < old->change_count; i++)
     if (old->changes[i].memory == index && old->changes[i].offset >= offset)
       return old->changes[i].offset;
   return now->size;

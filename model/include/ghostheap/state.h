@@ -204,6 +204,7 @@ struct gh_state {
   bool changes_are_listed; /* in an old state: these, in order, are the words that differ now */
   const gh_change *changes;
   size_t change_count;
+  uint64_t changed_memories; /* a bit for each */
 };
 
 #endif

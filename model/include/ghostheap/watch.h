@@ -119,7 +119,8 @@ static inline void gh_note_reading(gh_watch *watch, gh_reading reading) {
   watch->readings[reading] |= watch->bit;
 }
 
-static inline void gh_watch_word(gh_watch *watch, gh_readers *word, uint64_t address) {
+static inline __attribute__((always_inline)) void gh_watch_word(gh_watch *watch, gh_readers *word,
+                                                                uint64_t address) {
   if (word->wide & watch->bit)
     return;
   if (word->who == watch->reader || address >> 3 == watch->key)
