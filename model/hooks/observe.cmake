@@ -14,10 +14,12 @@ function(ghostheap_observe_stores target)
     endif()
   endforeach()
   target_compile_options(${target} PRIVATE ${flags})
+  set_property(TARGET ${target} PROPERTY INTERPROCEDURAL_OPTIMIZATION OFF) # it would drop the hooks
   target_link_libraries(${target} PRIVATE ghostheap_store_hooks)
   target_link_options(${target} PRIVATE LINKER:--wrap=memcpy,--wrap=memmove,--wrap=memset)
 endfunction()
 
 add_library(ghostheap_store_hooks STATIC ${CMAKE_CURRENT_LIST_DIR}/store_hooks.c)
 target_link_libraries(ghostheap_store_hooks PUBLIC ghostheap::plugin)
-set_target_properties(ghostheap_store_hooks PROPERTIES POSITION_INDEPENDENT_CODE ON)
+set_target_properties(ghostheap_store_hooks PROPERTIES
+  POSITION_INDEPENDENT_CODE ON INTERPROCEDURAL_OPTIMIZATION OFF)
