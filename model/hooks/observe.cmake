@@ -5,7 +5,8 @@ function(ghostheap_observe_stores target)
   if(GHOSTHEAP_SANITIZE OR CMAKE_C_FLAGS MATCHES "-fsanitize=[a-z,]*address")
     return()
   endif()
-  set(flags -fsanitize=kernel-address -fno-builtin -U_FORTIFY_SOURCE)
+  # Link-time optimisation would drop the hooks.
+  set(flags -fsanitize=kernel-address -fno-lto -fno-builtin -U_FORTIFY_SOURCE)
   foreach(parameter instrumentation-with-call-threshold instrument-reads stack globals)
     if(CMAKE_C_COMPILER_ID STREQUAL GNU)
       list(APPEND flags --param=asan-${parameter}=0)
@@ -14,12 +15,10 @@ function(ghostheap_observe_stores target)
     endif()
   endforeach()
   target_compile_options(${target} PRIVATE ${flags})
-  set_property(TARGET ${target} PROPERTY INTERPROCEDURAL_OPTIMIZATION OFF) # it would drop the hooks
   target_link_libraries(${target} PRIVATE ghostheap_store_hooks)
   target_link_options(${target} PRIVATE LINKER:--wrap=memcpy,--wrap=memmove,--wrap=memset)
 endfunction()
 
 add_library(ghostheap_store_hooks STATIC ${CMAKE_CURRENT_LIST_DIR}/store_hooks.c)
 target_link_libraries(ghostheap_store_hooks PUBLIC ghostheap::plugin)
-set_target_properties(ghostheap_store_hooks PROPERTIES
-  POSITION_INDEPENDENT_CODE ON INTERPROCEDURAL_OPTIMIZATION OFF)
+target_compile_options(ghostheap_store_hooks PRIVATE -fPIC -fno-lto)

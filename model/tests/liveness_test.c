@@ -16,10 +16,12 @@ static const gh_edge edges[] = {[WEAK] = {.weak = true}, [METATABLE] = {.sets_we
 
 static gh_collector collector = {.kinds = GH_LIST(kinds), .edges = GH_LIST(edges)};
 static gh_graph graph;
-static gh_builder builder = {.graph = &graph, .collector = &collector, .register_count = ROOTS};
+static gh_builder builder;
 
 static void start_graph(uint32_t traits) {
   collector.traits = traits;
+  if (!builder.graph)
+    gh_builder_init(&builder, &graph, &collector, ROOTS);
   gh_builder_reset(&builder);
 }
 
