@@ -7,7 +7,7 @@
 #include <ghostheap/state.h>
 #include <ghostheap/support.h>
 
-#define GH_QUARANTINE_BYTES ((size_t)256 << 10)
+#define GH_QUARANTINE_BYTES ((size_t)32 << 10)
 #define GH_SIZE_CLASSES 160
 
 typedef enum gh_block_state { GH_BLOCK_IN_USE, GH_BLOCK_FREED, GH_BLOCK_SPACE } gh_block_state;

@@ -5,8 +5,8 @@
  *
  * One operation on a heap of n objects can pass n checkpoints or take n steps, and evaluating
  * everything at each would take time in n squared. So that is done only on a small heap, and within
- * an allowance of effort. Otherwise a checkpoint is evaluated at its 1st, 8th, 64th... pass, along
- * with the one after so that old() is exact there. */
+ * an allowance of effort. Otherwise a checkpoint is evaluated at its 1st, 16th, 256th... pass. The
+ * clauses that use old() need two in a row, so they are evaluated at the checkpoint after that. */
 #include "internal.h"
 
 #include "../ghost/liveness.h"
@@ -53,7 +53,8 @@ static gh_outcome recheck(gh_checker *checker, const gh_duty *duty) {
 static gh_outcome outcome_of(gh_checker *checker, const gh_duty *duty) {
   const gh_clause *clause = duty->clause;
   checker->duty = duty;
-  if (clause->old_uses && checker->pace.old_is_stale && clause->kind == GH_INVARIANT)
+  if (clause->old_uses ? checker->pace.old_is_stale && clause->kind == GH_INVARIANT
+                       : checker->pace.only_old)
     return GH_CLAUSE_OUT_OF_PHASE;
   checker->state.old = clause->old_uses ? old_state_for(checker, clause) : &checker->at_start.state;
   if (checker->rechecks && clause->recheck && checker->state.old == &checker->at_start.state) {
@@ -195,10 +196,8 @@ static bool is_due(gh_checker *checker, uint32_t checkpoint) {
   gh_pace *pace = &checker->pace;
   pace->has_passes = true;
   uint64_t pass = ++pace->passes[checkpoint];
-  bool is_power_of_eight = (pass & (pass - 1)) == 0 && __builtin_ctzll(pass) % 3 == 0;
-  bool due = gh_has_effort_left(checker) || is_power_of_eight || pace->wants_next;
-  pace->wants_next = due && pace->old_is_stale && checker->invariants_old_uses;
-  return due;
+  bool is_power_of_16 = (pass & (pass - 1)) == 0 && __builtin_ctzll(pass) % 4 == 0;
+  return gh_has_effort_left(checker) || is_power_of_16;
 }
 
 static void evaluate_checkpoint(gh_checker *checker, uint32_t checkpoint) {
@@ -222,8 +221,12 @@ void gh_pass_checkpoint(gh_checker *checker, uint32_t checkpoint) {
                      checker->collector->checkpoints.items[checkpoint],
                      checker->pace.callback_passes);
   bool due = is_due(checker, checkpoint);
-  if (due)
+  gh_pace *pace = &checker->pace;
+  pace->only_old = !due && pace->wants_next;
+  pace->wants_next = due && pace->old_is_stale && checker->invariants_old_uses;
+  if (due || pace->only_old)
     evaluate_checkpoint(checker, checkpoint);
-  checker->pace.old_is_stale = !due;
+  pace->old_is_stale = !due && !pace->only_old;
+  pace->only_old = false;
   gh_count(checker, due ? GH_COUNT_CHECKPOINTS : GH_COUNT_PASSED_OVER);
 }

@@ -48,7 +48,8 @@ typedef struct gh_pace {
   uint64_t passes[GH_MAX_DECLARED]; /* of each checkpoint */
   uint64_t callback_passes;         /* of them all, in the current callback */
   bool has_passes;
-  bool wants_next;   /* the next checkpoint is evaluated, whichever it is */
+  bool wants_next;   /* the clauses that use old() are due at the next checkpoint */
+  bool only_old;     /* and this is that one */
   bool old_is_stale; /* the latest checkpoint was passed over */
   bool deferring;    /* begins and ends do nothing */
 } gh_pace;

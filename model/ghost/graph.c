@@ -55,6 +55,7 @@ void gh_builder_init(gh_builder *builder, gh_graph *graph, const gh_collector *c
   for (size_t i = 0; i < collector->kinds.count; i++) {
     builder->field_counts[i].head = (uint32_t)strlen(collector->kinds.items[i].head);
     builder->field_counts[i].element = (uint32_t)strlen(collector->kinds.items[i].element);
+    builder->field_counts[i].edges = (uint32_t)__builtin_popcount(collector->kinds.items[i].edges);
   }
 }
 
@@ -91,7 +92,7 @@ static uint32_t numbered_field_count(const gh_builder *builder, gh_node node) {
 }
 
 uint32_t gh_fixed_field_count(const gh_builder *builder, gh_node node) {
-  uint32_t edges = (uint32_t)__builtin_popcount(kind_of(builder, node)->edges);
+  uint32_t edges = builder->field_counts[builder->graph->nodes.items[node].kind].edges;
   return numbered_field_count(builder, node) + edges;
 }
 

@@ -22,6 +22,7 @@ typedef struct gh_builder {
   struct {
     uint32_t head;
     uint32_t element;
+    uint32_t edges;
   } field_counts[GH_MAX_DECLARED];   /* by kind */
   gh_frames stacks[GH_MAX_DECLARED]; /* by root set: which frames it has */
   uint32_t heights[GH_MAX_DECLARED]; /* by root set: how many slots they take */

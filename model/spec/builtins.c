@@ -154,6 +154,9 @@ const gh_builtin gh_builtins[] = {
            "for (uint64_t $v = 0; $v < $s->graph.roots.count; $v++) {"
            " if ($s->graph.roots.items[$v].role == GH_ROLE_UNUSED) continue;",
            .note = GH_NOTE_ROOT, .shape = GH_DOMAIN_ROOTS, .cost = "ranges over every root"),
+    DOMAIN("bits", "i", INT, 0,
+           "for (uint64_t left$# = $0; left$#; left$# &= left$# - 1) {"
+           " const uint64_t $v = __builtin_ctzll(left$#);"),
     DOMAIN("memories", "", MEMORY, MEMORY, "for (uint64_t $v = 0; $v < $s->memory_count; $v++) {"),
     DOMAIN("changed", "m", ADDR, MEMORY,
            "const uint64_t in$# = $0; gh_depend($!, GH_READS_ANYTHING);$n"

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 
 gh_variant gh_for_value(gh_variant variant) {
-  return variant >= GH_OBLIGED ? GH_WATCHING : GH_PLAIN;
+  return variant >= GH_RECHECKING ? GH_WATCHING : GH_PLAIN;
 }
 
 gh_variant gh_for_operand(gh_variant variant, const gh_expression *whole,
@@ -128,11 +128,11 @@ static const char *cast_for(const gh_expression *comparison) {
 /* A pointer that the collector moves, compared with an address, is watched by where it crosses. */
 static void watch_comparison(gh_emitter *self, const gh_expression *comparison) {
   const gh_expression *left = comparison->first;
-  bool on_the_right = gh_is_address_variable(left->next);
+  bool on_the_right = gh_address_variable(left->next);
   const char *relation = comparison->name;
   gh_open_block(self);
   size_t address = gh_emit_temporary(self, on_the_right ? left : left->next, GH_WATCHING);
-  size_t variable = (on_the_right ? left->next : left)->declaration->number;
+  size_t variable = gh_address_variable(on_the_right ? left->next : left)->number;
   if (strpbrk(relation, "<>")) {
     bool above = (relation[0] == '>') != on_the_right;
     gh_put(self, "%sgh_variable_is_above(run, s%zu, %zu, t%zu, %d)", above ? "" : "!",
@@ -164,7 +164,7 @@ static void emit_comparison(gh_emitter *self, const gh_expression *comparison, g
   if (variant == GH_EXPLAINING) {
     explain_comparison(self, comparison);
   } else if (variant >= GH_OBLIGED &&
-             (gh_is_address_variable(left) || gh_is_address_variable(left->next))) {
+             (gh_address_variable(left) || gh_address_variable(left->next))) {
     watch_comparison(self, comparison);
   } else {
     gh_put(self, "(%s", cast_for(comparison));
@@ -292,7 +292,7 @@ void gh_emit_expression(gh_emitter *self, const gh_expression *expression, gh_va
   if (variant == GH_EXPLAINING && is_atom(expression))
     explain_atom(self, expression);
   else if (variant == GH_RECHECKING && expression->unit_count == 0)
-    emit_by_form(self, expression, GH_PLAIN);
+    emit_by_form(self, expression, GH_WATCHING);
   else
     emit_by_form(self, expression, variant);
 }

@@ -52,7 +52,8 @@ static void emit_signature(gh_emitter *self, gh_wanted wanted) {
   gh_put(self, ")");
 }
 
-static void emit_clause_prologue(gh_emitter *self, const gh_declaration *clause, bool explains) {
+static void emit_clause_prologue(gh_emitter *self, const gh_declaration *clause,
+                                 gh_variant variant) {
   size_t index = 0;
   if (clause->has_joins)
     gh_put(self, "gh_forget_indexes(&run->indexing); ");
@@ -60,13 +61,13 @@ static void emit_clause_prologue(gh_emitter *self, const gh_declaration *clause,
     gh_put(self, "const uint64_t ");
     gh_emit_local(self, parameter);
     gh_put(self, " = run->arguments[%zu]; ", index++);
-    if (explains)
+    if (variant == GH_EXPLAINING)
       gh_emit_variable_note(self, parameter);
     gh_new_line(self);
   }
   if (clause->guard) {
     gh_put(self, "if (!");
-    gh_emit_expression(self, clause->guard, GH_PLAIN);
+    gh_emit_expression(self, clause->guard, gh_for_value(variant));
     gh_put(self, ")\n    return GH_CLAUSE_OUT_OF_PHASE;\n  ");
   }
 }
@@ -79,7 +80,7 @@ static void emit_function(gh_emitter *self, gh_wanted wanted) {
   emit_signature(self, wanted);
   gh_put(self, " {\n  ");
   if (function->sort == GH_SORT_CLAUSE)
-    emit_clause_prologue(self, function, wanted.variant == GH_EXPLAINING);
+    emit_clause_prologue(self, function, wanted.variant);
   gh_put(self, "return ");
   gh_emit_expression(self, function->body, wanted.variant);
   gh_put(self, ";\n}\n");
@@ -91,7 +92,7 @@ static void want_clauses(gh_emitter *self, const gh_program *program) {
       continue;
     gh_want_function(self, *clause, GH_PLAIN);
     gh_want_function(self, *clause, GH_EXPLAINING);
-    if ((*clause)->body->unit_count > 0)
+    if ((*clause)->has_plan)
       gh_want_function(self, *clause, GH_RECHECKING);
   }
 }
@@ -147,7 +148,7 @@ static void emit_clause_entry(gh_emitter *self, const gh_program *program,
   gh_emit_function_name(self, clause, GH_PLAIN);
   fputs(", .explain = ", self->out);
   gh_emit_function_name(self, clause, GH_EXPLAINING);
-  if (clause->body->unit_count > 0) {
+  if (clause->has_plan) {
     gh_put(self, ",\n   .unit_count = %u, .recheck = ", clause->body->unit_count);
     gh_emit_function_name(self, clause, GH_RECHECKING);
   }

@@ -131,10 +131,10 @@ static size_t declare_inputs(gh_emitter *self, const gh_expression *unit) {
   size_t n = unit->local->number;
   gh_captures captures = gh_captures_of(unit);
   if (domain->builtin->shape == GH_DOMAIN_EXTENT) {
-    declare_extent(self, unit, GH_PLAIN);
+    declare_extent(self, unit, GH_WATCHING);
     gh_put(self, "const uint64_t inputs%zu[] = {in%zu.first, in%zu.step, in%zu.length", n, n, n, n);
   } else if (domain->first) {
-    size_t start = gh_emit_temporary(self, domain->first, GH_PLAIN);
+    size_t start = gh_emit_temporary(self, domain->first, GH_WATCHING);
     gh_put(self, "const uint64_t inputs%zu[] = {(uint64_t)t%zu, 0, 0", n, start);
   } else {
     gh_put(self, "const uint64_t inputs%zu[] = {0, 0, 0", n);

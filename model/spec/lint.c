@@ -98,12 +98,12 @@ static void lint(linter *self, const gh_expression *expression, position where) 
     lint_call(self, expression, where);
   if (expression->form == GH_FORM_BUILTIN)
     lint_builtin(self, expression, where);
-  if (where == INSIDE_UNIT && gh_is_address_variable(expression))
+  if (where == INSIDE_UNIT && expression->form == GH_FORM_EXPORT && gh_address_variable(expression))
     remark(self, expression->span, "every key is visited again when this changes, as it is used",
            "other than in a comparison");
   for (const gh_expression *operand = expression->first; operand; operand = operand->next) {
     bool released = where == OBLIGED && !gh_is_obliged(expression, operand);
-    if (expression->form != GH_FORM_COMPARE || !gh_is_address_variable(operand))
+    if (expression->form != GH_FORM_COMPARE || !gh_address_variable(operand))
       lint(self, operand, released ? OUTSIDE_UNITS : where);
   }
 }

@@ -192,7 +192,8 @@ bool gh_can_recheck(const gh_declaration *clause, const char **why);
 /* Whether `operand` must be true for `expression` to be, when it is evaluated at all. */
 bool gh_is_obliged(const gh_expression *expression, const gh_expression *operand);
 
-bool gh_is_address_variable(const gh_expression *expression);
+/* The exported address that an expression is just a name for, or NULL. */
+const gh_declaration *gh_address_variable(const gh_expression *expression);
 
 /* The variables that a unit's body takes from outside. */
 typedef struct gh_captures {

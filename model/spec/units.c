@@ -20,8 +20,11 @@ bool gh_is_obliged(const gh_expression *expression, const gh_expression *operand
   }
 }
 
-bool gh_is_address_variable(const gh_expression *expression) {
-  return expression->form == GH_FORM_EXPORT && expression->type == GH_TYPE_ADDR;
+const gh_declaration *gh_address_variable(const gh_expression *expression) {
+  while (expression->form == GH_FORM_CALL && !expression->first && expression->declaration->body)
+    expression = expression->declaration->body;
+  bool is_one = expression->form == GH_FORM_EXPORT && expression->type == GH_TYPE_ADDR;
+  return is_one ? expression->declaration : NULL;
 }
 
 static bool binds(const gh_expression *expression, const gh_local *local) {

@@ -109,17 +109,20 @@ static void push_key(lua_State *state, gh_access access, uint32_t index) {
     lua_pushinteger(state, (lua_Integer)index + 1);
 }
 
-static void push_field(lua_State *state, int table, gh_access access, uint32_t index) {
-  if (access != GH_EDGE) {
-    push_key(state, access, index);
-    lua_rawget(state, table);
-  } else if (!lua_getmetatable(state, table)) {
-    lua_pushnil(state);
-  }
+/* False if it is nil, and then a missing metatable pushes nothing. */
+static bool push_field(lua_State *state, int table, gh_access access, uint32_t index) {
+  if (access == GH_FIELD)
+    return lua_rawgeti(state, table, (lua_Integer)index + 1) != LUA_TNIL;
+  if (access == GH_EDGE)
+    return lua_getmetatable(state, table);
+  push_key(state, access, index);
+  return lua_rawget(state, table) != LUA_TNIL;
 }
 
 static void load(void *heap, gh_slot target, gh_place place) {
-  push_field(state_of(heap), index_of(place.slot), place.access, place.index);
+  if (!push_field(state_of(heap), index_of(place.slot), place.access, place.index) &&
+      place.access == GH_EDGE)
+    lua_pushnil(state_of(heap));
   lua_replace(state_of(heap), index_of(target));
 }
 
@@ -162,15 +165,12 @@ static void big_step(void *heap) {
   lua_gc(state_of(heap), LUA_GCSTEP, BIG_STEP_KIB);
 }
 
-/* The value on top of the stack, which stays there unless it is nil. */
+/* The value on top of the stack, which stays there. */
 static gh_view view_top(lua_heap *heap) {
-  if (lua_isnil(heap->state, -1)) {
-    lua_pop(heap->state, 1);
-    return (gh_view){0};
-  }
-  if (!lua_checkstack(heap->state, SCRATCH))
+  int top = lua_gettop(heap->state);
+  if (top + SCRATCH > heap->first_string + PEEK_ROOM && !lua_checkstack(heap->state, SCRATCH))
     heap->host->give_up(heap->host, "the heap has more pointers than Lua's stack has slots");
-  return (gh_view){(uintptr_t)lua_topointer(heap->state, -1), (uintptr_t)lua_gettop(heap->state)};
+  return (gh_view){(uintptr_t)lua_topointer(heap->state, top), (uintptr_t)top};
 }
 
 static gh_view peek_root(void *heap, gh_slot slot) {
@@ -178,8 +178,11 @@ static gh_view peek_root(void *heap, gh_slot slot) {
 }
 
 static gh_view peek_field(void *heap, gh_view object, gh_access access, uint32_t index) {
-  push_field(state_of(heap), (int)object.handle, access, index);
-  return view_top(heap);
+  if (push_field(state_of(heap), (int)object.handle, access, index))
+    return view_top(heap);
+  if (access != GH_EDGE)
+    lua_pop(state_of(heap), 1);
+  return (gh_view){0};
 }
 
 static bool peek_entry(void *heap, gh_view object, gh_view *key, gh_view *value) {

@@ -9,7 +9,7 @@
 #endif
 
 #define GH_WATCHED (UINT32_C(1) << 31)
-#define GH_SELDOM __attribute__((cold, noinline))
+#define GH_SELDOM __attribute__((cold, noinline, optimize("O0"))) /* for the compiler's sake */
 #define GH_INLINE static inline __attribute__((always_inline))
 
 static inline __attribute__((cold, noreturn)) void
