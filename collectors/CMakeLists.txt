@@ -1,15 +1,16 @@
-# add_collector(NAME source...) builds the plugin that `ghostheap list` shows as NAME.
-function(add_collector name)
-  add_library(collector-${name} MODULE ${ARGN})
-  target_link_libraries(collector-${name} PRIVATE ghostheap::plugin)
-  set_target_properties(collector-${name} PROPERTIES
-    PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${GHOSTHEAP_LIBRARY_DIR}/collectors)
+# add_plugin(TARGET NAME FOLDER source...) builds what `ghostheap list` shows as NAME.
+function(add_plugin target name folder)
+  add_library(${target} MODULE ${ARGN})
+  target_link_libraries(${target} PRIVATE ghostheap::plugin)
+  set_target_properties(${target} PROPERTIES
+    PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${GHOSTHEAP_LIBRARY_DIR}/${folder})
 endfunction()
 
-# A built-in has all of its code here, so every store of its can be observed.
+# A built-in has all of its code here, so it is also built with store hooks, for incremental checking.
 function(add_builtin name)
-  add_collector(${name} ${ARGN})
-  ghostheap_observe_stores(collector-${name})
+  add_plugin(collector-${name} ${name} collectors ${ARGN})
+  add_plugin(observed-${name} ${name} observed ${ARGN})
+  ghostheap_observe_stores(observed-${name})
 endfunction()
 
 add_builtin(mini-cheney mini-cheney/cheney.c parts/cells.c)
@@ -31,7 +32,7 @@ endif()
 
 pkg_check_modules(LUA IMPORTED_TARGET lua5.4)
 if(LUA_FOUND)
-  add_collector(lua5.4 runtimes/lua/lua.c)
+  add_plugin(collector-lua5.4 lua5.4 collectors runtimes/lua/lua.c)
   target_link_libraries(collector-lua5.4 PRIVATE PkgConfig::LUA)
   add_subdirectory(runtimes/lua/tests)
 else()

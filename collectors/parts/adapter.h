@@ -47,7 +47,7 @@ gh_node adapter_peek_identity(void *heap, gh_view holder);
 #define WORDS_SETTING(description_)                                                                \
   {                                                                                                \
     .name = "words", .description = (description_), .standard = 256, .min = 8, .search_max = 448,  \
-    .max = 1 << 28, .per_live_object = 10                                                          \
+    .max = 1 << 28, .per_live_object = 16                                                          \
   }
 
 /* `lost_field` is the invariant that notices when the collector passes over a pointer field. */

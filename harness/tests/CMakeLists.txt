@@ -26,7 +26,7 @@ add_test_plugin(crashing-constructor plugins/malformed.c CRASHING_CONSTRUCTOR)
 target_compile_definitions(harness-tests PRIVATE PLUGIN_DIR="${CMAKE_CURRENT_BINARY_DIR}")
 
 # A built-in collector with its table renamed, inside a plugin that damages its memory.
-foreach(name mini-cheney mini-incremental)
+foreach(name mini-cheney mini-incremental cheney marksweep)
   get_target_property(sources collector-${name} SOURCES)
   list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/collectors/)
   add_test_plugin(vandal-${name} "plugins/vandal.c;${sources}" gh_plugin=victim)

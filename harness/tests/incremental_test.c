@@ -121,6 +121,14 @@ Test(incremental, agrees_when_a_bit_of_a_miniature_is_flipped) {
   fight_vandal("mini-incremental", "cells", 200);
 }
 
+Test(incremental, agrees_when_a_bit_of_cheney_is_flipped) {
+  fight_vandal("cheney", "words", 300);
+}
+
+Test(incremental, agrees_when_a_bit_of_marksweep_is_flipped) {
+  fight_vandal("marksweep", "words", 500);
+}
+
 static const char *any_of(const char *const *choices, size_t count) {
   return choices[draw_below((uint32_t)count)];
 }
@@ -160,7 +168,8 @@ static const char *draw_term(void) {
 static const char *draw_clause(void) {
   const char *binder = ANY_OF(
       "forall o in toAbs ::", "forall o in toAbs ::", "forall o in old(toAbs) ::",
-      "forall o in space .. free by CELL ::", "forall o from firstObject by nextObject(o) ::",
+      "forall o in space .. free by CELL ::",
+      "forall o from Below(space, free) by Below(o + CELL, free) ::",
       "forall o in free .. end(cells) by CELL ::", "forall s in roots :: let o = root(s) ::",
       "forall o from Below(root(0), end(cells)) by Below(Next(o, 0), o) ::",
       "let k = int(root(1)) :: forall o in toAbs :: k == 7 ||",

@@ -119,7 +119,7 @@ static void record_address(gh_region *region, gh_node node, uintptr_t address) {
 gh_node gh_region_set(gh_region *region, uintptr_t address, gh_node node) {
   if (gh_region_get(region, address) == node)
     return node;
-  if (gh_region_cell(region, address) >= region->cell_count &&
+  if (node != GH_NO_ABS && gh_region_cell(region, address) >= region->cell_count &&
       2 * region->outliers_used >= region->outlier_capacity)
     make_room(region, address);
   gh_node before = place(region, address, node);

@@ -136,6 +136,8 @@ static void begin_sweep(gh_tracker *self) {
   gh_round *round = &self->round;
   const uint64_t *inputs = round->unit->inputs;
   round->unit->agenda->pending.count = 0;
+  for (size_t i = 0; i < GH_READING_COUNT && self->unit_count <= GH_UNIT_BITS; i++)
+    self->watch->readings[i] &= ~round->unit->bit; /* it is about to read all that it does */
   round->sweeping = round->shape != GH_DOMAIN_LIST;
   if (round->shape == GH_DOMAIN_REGION)
     self->cursor = gh_region_start(round->region);
@@ -158,12 +160,12 @@ static void begin_visits(gh_watch *watch, gh_unit *unit, gh_domain_shape shape, 
     follow_extent(round, extent_of(unit->inputs), extent_of(inputs));
   else if (shape == GH_DOMAIN_LIST)
     follow_head(round, unit->inputs[0], inputs[0]);
-  else
-    gh_note_reading(watch, shape == GH_DOMAIN_REGION ? GH_READS_OWN_CELL : GH_READS_OWN_ROOT);
   for (size_t i = 0; i < count; i++)
     unit->inputs[i] = inputs[i];
   if (agenda->whole)
     begin_sweep(self);
+  if (shape == GH_DOMAIN_REGION || shape == GH_DOMAIN_ROOTS)
+    gh_note_reading(watch, shape == GH_DOMAIN_REGION ? GH_READS_OWN_CELL : GH_READS_OWN_ROOT);
   sort_pending(agenda);
   unit->stale = agenda->whole = true;
 }

@@ -73,6 +73,20 @@ Test(region, agrees_with_a_table_when_changed_copied_and_cleared) {
   gh_region_free(&copy);
 }
 
+Test(region, can_be_emptied_while_it_is_walked) {
+  gh_region region = {0};
+  for (gh_node count = 1; count < 200; count++) {
+    for (gh_node node = 1; node <= count; node++)
+      gh_region_set(&region, (uintptr_t)node << (draw_below(4) ? 3 : 30), node);
+    gh_node visited = 0;
+    for (gh_region_cursor member = gh_region_start(&region); gh_region_next(&member); visited++)
+      gh_region_set(&region, member.address, GH_NO_ABS);
+    cr_assert_eq(visited, count);
+    cr_assert_eq(region.count, 0);
+  }
+  gh_region_free(&region);
+}
+
 Test(region, never_maps_nil) {
   gh_region region = {0};
   for (gh_node node = 1; node < 100; node++) {

@@ -46,7 +46,8 @@ typedef struct gh_readers {
 /* Reads that are noted for a whole unit. "Own" is the key's address, node or root slot. */
 typedef enum gh_reading {
   GH_READS_OWN_CELL,
-  GH_READS_OWN_NODE,
+  GH_READS_OWN_NODE, /* its shape, and perhaps more */
+  GH_READS_OWN_FIELDS,
   GH_READS_OWN_ROOT,
   GH_READS_ACROSS_CHUNKS, /* a field of its own node, outside the chunk of that number */
   GH_READS_MAPPED_CELL,
@@ -148,6 +149,7 @@ static inline gh_reader gh_chunk_of(uint64_t key, uint64_t turn) {
 }
 
 static inline void gh_watch_field(gh_watch *watch, uint64_t field, uint64_t field_count) {
+  gh_note_reading(watch, GH_READS_OWN_FIELDS); /* another node's are covered by gh_watch_node */
   if (field_count > GH_LONG_LOOP && watch->reader != gh_chunk_of(watch->key, field))
     gh_note_reading(watch, GH_READS_ACROSS_CHUNKS);
 }
