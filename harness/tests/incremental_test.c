@@ -104,29 +104,50 @@ Test(incremental, agrees_on_every_fault) {
   }
 }
 
-/* The heap is large enough for the store hooks to be used. */
-static void fight_vandal(const char *name, const char *size_setting, uint64_t size) {
-  enum { ROUNDS = 300 };
+static void begin_vandalism(duel *both, const char *name, const char *size_setting, uint64_t size) {
+  begin_duel(both, load(text_of(PLUGIN_DIR "/vandal-%s.so", name)), own_spec(name));
+  pin(both, size_setting, size);
+}
+
+static void fight_rounds(duel *both, uint64_t rounds) {
+  for (uint64_t seed = 0; seed < rounds; seed++)
+    fight(both, mixed_batch(seed, 400), both->header.collector->name);
+  cr_expect_gt(both->violations, rounds / 2);
+  end_duel(both);
+}
+
+/* A small heap is compared whole, so it matters not how it is written. A large one is compared
+ * where the store hooks point. */
+static void fight_vandal(const char *name, const char *size_setting, uint64_t small) {
   duel both;
-  begin_duel(&both, load(text_of(PLUGIN_DIR "/vandal-%s.so", name)), own_spec(name));
-  pin(&both, size_setting, size);
-  for (uint64_t seed = 0; seed < ROUNDS; seed++)
-    fight(&both, mixed_batch(seed, 400), name);
-  cr_expect_gt(both.violations, ROUNDS / 2);
-  end_duel(&both);
+  begin_vandalism(&both, name, size_setting, small);
+  fight_rounds(&both, 200);
+  begin_vandalism(&both, name, size_setting, 16 * small);
+  pin(&both, "unseen", 0);
+  fight_rounds(&both, 200);
 }
 
 Test(incremental, agrees_when_a_bit_of_a_miniature_is_flipped) {
-  fight_vandal("mini-cheney", "cells", 100);
-  fight_vandal("mini-incremental", "cells", 200);
+  fight_vandal("mini-cheney", "cells", 30);
+  fight_vandal("mini-incremental", "cells", 50);
 }
 
 Test(incremental, agrees_when_a_bit_of_cheney_is_flipped) {
-  fight_vandal("cheney", "words", 300);
+  fight_vandal("cheney", "words", 200);
 }
 
 Test(incremental, agrees_when_a_bit_of_marksweep_is_flipped) {
-  fight_vandal("marksweep", "words", 500);
+  fight_vandal("marksweep", "words", 200);
+}
+
+/* The word is in a cell that so short a trace does not come to use. */
+Test(incremental, runs_a_trace_again_if_the_hooks_missed_a_store) {
+  duel both;
+  begin_vandalism(&both, "mini-cheney", "cells", 1000);
+  pin(&both, "unseen", 1);
+  pin(&both, "range", 1);
+  pin(&both, "word", 2000);
+  fight_rounds(&both, 50);
 }
 
 static const char *any_of(const char *const *choices, size_t count) {

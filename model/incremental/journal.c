@@ -10,7 +10,7 @@
 enum {
   MOST_CHANGES = 1 << 12,
   WORD = sizeof(uint64_t),
-  CHEAP_TO_COMPARE = 1 << 12, /* bytes in all, below which the hooks gain nothing */
+  CHEAP_TO_COMPARE = 1 << 14, /* bytes in all, below which hooks are not worth their blind spots */
 };
 
 void gh_journal_free(gh_journal *self) {

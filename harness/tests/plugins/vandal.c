@@ -12,7 +12,7 @@ enum { WHEN, RANGE, WORD, BIT, UNSEEN, OWN_SETTINGS, MOST_SETTINGS = 32, MOST_RA
 static const gh_setting own_settings[OWN_SETTINGS] = {
     [WHEN] = {"when", .search_max = 64, .max = 1000},
     [RANGE] = {"range", .search_max = MOST_RANGES, .max = MOST_RANGES},
-    [WORD] = {"word", .search_max = 200, .max = 200},
+    [WORD] = {"word", .search_max = 200, .max = 10000},
     [BIT] = {"bit", .search_max = 63, .max = 63},
     [UNSEEN] = {"unseen", .search_max = 1, .max = 1},
 };
