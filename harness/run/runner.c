@@ -7,6 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
+enum { SHORT_TRACE = 256 };
+
 struct runner {
   const subject *subject;
   job *job;
@@ -78,14 +80,15 @@ static bool wants_more(const job *work) {
   return work->log.tally.counts[GH_COUNT_OPERATIONS] < work->batch.quota && !work->stop;
 }
 
-/* When a failure is to be explained, only the output of the failing operation is of interest. */
+/* When a failure is to be explained, only the output of the failing operation is of interest.
+ * Dropping the rest takes a system call, so a long trace does it less often. */
 static bool perform(void *context, const gh_op *op) {
   runner *self = context;
   job *work = self->job;
   size_t index = work->performed++;
   if (index < work->capacity)
     work->ops[index] = *op;
-  if (work->explain)
+  if (work->explain && (index < SHORT_TRACE || index % SHORT_TRACE == 0))
     lseek(STDERR_FILENO, 0, SEEK_SET);
   self->op = op;
   call_on_fixed_stack(perform_op, self);
