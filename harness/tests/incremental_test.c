@@ -8,6 +8,8 @@
 
 SCRATCH_SUITE(incremental);
 
+enum { SEEDS_PER_CLAUSE = 12 };
+
 typedef struct duel {
   subject subjects[2];
   worker *workers[2];
@@ -140,6 +142,13 @@ Test(incremental, agrees_when_a_bit_of_marksweep_is_flipped) {
   fight_vandal("marksweep", "words", 200);
 }
 
+Test(incremental, agrees_when_an_object_is_released) {
+  duel both;
+  begin_vandalism(&both, "mini-cheney", "cells", 30);
+  pin(&both, "releases", 1);
+  fight_rounds(&both, 100);
+}
+
 /* The word is in a cell that so short a trace does not come to use. */
 Test(incremental, runs_a_trace_again_if_the_hooks_missed_a_store) {
   duel both;
@@ -191,7 +200,9 @@ static const char *draw_clause(void) {
       "forall o in toAbs ::", "forall o in toAbs ::", "forall o in old(toAbs) ::",
       "forall o in space .. free by CELL ::",
       "forall o from Below(space, free) by Below(o + CELL, free) ::",
-      "forall o in free .. end(cells) by CELL ::", "forall s in roots :: let o = root(s) ::",
+      "forall o in free .. end(cells) by CELL ::",
+      "forall o in (if root(0) == nil then free else root(0)) .. free by CELL ::",
+      "forall s in roots :: let o = root(s) ::",
       "forall o from Below(root(0), end(cells)) by Below(Next(o, 0), o) ::",
       "let k = int(root(1)) :: forall o in toAbs :: k == 7 ||",
       "forall p in toAbs, a in start(cells) .. end(cells) :: let o = Cell(addr(cells[a])) ::");
@@ -200,33 +211,68 @@ static const char *draw_clause(void) {
 }
 
 static const char random_spec_prelude[] =
-    "import mini-cheney\n"
     "function Cell(a: addr): addr = if IsCell(a) then a else nil\n"
     "function Next(o: addr, f: int): addr = if o == nil then nil else Cell(field(o, f))\n"
     "function Below(a, limit: addr): addr = if a < limit then a else nil\n"
     "function Ghost(n: node, f: int): int = if n == NO_ABS then -1 else int(AbsMem[n, f])\n"
     "function Seldom(x: int): bool = x * 0x9e3779b97f4a7c15 >> 56 != 77\n";
 
-Test(incremental, agrees_on_random_specs) {
-  enum { CLAUSES = 80, SEEDS = 12 };
-  const char *text = random_spec_prelude;
-  const char *clauses[CLAUSES];
-  for (size_t i = 0; i < CLAUSES; i++)
-    text = text_of("%s%s", text, clauses[i] = draw_clause());
+/* Each clause is checked alone, with the functions of a built-in's spec. Returns the failures. */
+static size_t fight_clauses(const char *name, const char *prelude, const char *const *clauses,
+                            size_t count, batch stretch) {
+  const char *text = text_of("import %s\n%s", name, prelude);
+  for (size_t i = 0; i < count; i++)
+    text = text_of("%s%s", text, clauses[i]);
   cr_assert_eq(shell("cp '" SOURCE_DIR "'/specs/*.gcspec ."), 0);
-  const gh_spec *whole = compile(save("random.gcspec", text));
+  const gh_spec *whole = compile(save("clauses.gcspec", text));
   size_t violations = 0;
-  for (size_t i = 0; i < CLAUSES; i++) {
+  for (size_t i = 0; i < count; i++) {
     gh_spec one = *whole;
-    one.clauses += whole->clause_count - CLAUSES + i;
+    one.clauses += whole->clause_count - count + i;
     one.clause_count = 1;
     cr_assert_not_null(one.clauses->recheck, "%s", clauses[i]);
     duel both;
-    begin_duel(&both, load_built_in("mini-cheney"), &one);
-    for (uint64_t seed = 0; seed < SEEDS; seed++)
-      fight(&both, mixed_batch(seed, 1500), clauses[i]);
+    begin_duel(&both, load_built_in(name), &one);
+    for (stretch.seed = 0; stretch.seed < SEEDS_PER_CLAUSE; stretch.seed++)
+      fight(&both, stretch, clauses[i]);
     violations += both.violations;
     end_duel(&both);
   }
-  cr_expect_gt(violations, CLAUSES * SEEDS / 3);
+  return violations;
+}
+
+Test(incremental, agrees_on_random_specs) {
+  const char *clauses[80];
+  for (size_t i = 0; i < GH_COUNT_OF(clauses); i++)
+    clauses[i] = draw_clause();
+  cr_expect_gt(fight_clauses("mini-cheney", random_spec_prelude, clauses, GH_COUNT_OF(clauses),
+                             mixed_batch(0, 1500)),
+               GH_COUNT_OF(clauses) * SEEDS_PER_CLAUSE / 3);
+}
+
+#define IN_LONG_OBJECTS(formula)                                                                   \
+  "invariant I: forall o in toAbs :: let n = toAbs[o] :: let last = AbsFieldCount[n] - 1 ::"       \
+  " last < 64 || " formula "\n"
+
+/* Each is true of a new object, and can be broken by one kind of change alone. */
+Test(incremental, agrees_on_long_objects_and_on_roots) {
+  static const char *const clauses[] = {
+      IN_LONG_OBJECTS("forall f in fields(n) :: f < 32 || AbsMem[n, f] == NO_ABS"),
+      IN_LONG_OBJECTS("forall f in fields(n) :: f < 32 || field(o, f) == nil"),
+      IN_LONG_OBJECTS("forall f in fields(n) :: f < last || AbsMem[n, last - f] == NO_ABS"),
+      IN_LONG_OBJECTS("forall f in fields(n) :: f < last || field(o, last - f) == nil"),
+      IN_LONG_OBJECTS("let x = AbsData[n, 0] :: forall f in fields(n) :: f < last || x == 0"),
+      IN_LONG_OBJECTS("let x = field(o, 0) :: forall f in fields(n) :: f < last || x == nil"),
+      "invariant I: forall o in toAbs :: fieldCount(o) == 0 || AbsMem[toAbs[o], 0] != toAbs[o]\n",
+      "invariant I: forall s in roots :: AbsRootData[s] % 7 != 3\n",
+      "invariant I: forall s in roots :: s < 26\n",
+      "invariant I: let k = root(1) :: forall o in toAbs :: o != k || AbsLength[toAbs[o]] < 3\n",
+      "invariant I: (forall s in roots :: AbsRoot[s] == NO_ABS || AbsRootData[s] != 0 ||\n"
+      "    fieldCount(root(s)) == 0 || field(root(s), 0) != root(0) || root(0) == nil) &&\n"
+      "  forall o in toAbs :: fieldCount(o) == 0 || field(o, 0) != addr(77)\n",
+  };
+  for (size_t i = 0; i < 2; i++)
+    cr_expect_gt(fight_clauses(i ? "cheney" : "marksweep", "", clauses, GH_COUNT_OF(clauses),
+                               mixed_batch(0, 20000)),
+                 GH_COUNT_OF(clauses) * SEEDS_PER_CLAUSE / 2);
 }

@@ -7,7 +7,17 @@
 
 __attribute__((visibility("default"))) gh_collector gh_plugin;
 
-enum { WHEN, RANGE, WORD, BIT, UNSEEN, OWN_SETTINGS, MOST_SETTINGS = 32, MOST_RANGES = 64 };
+enum {
+  WHEN,
+  RANGE,
+  WORD,
+  BIT,
+  UNSEEN,
+  RELEASES,
+  OWN_SETTINGS,
+  MOST_SETTINGS = 32,
+  MOST_RANGES = 64
+};
 
 static const gh_setting own_settings[OWN_SETTINGS] = {
     [WHEN] = {"when", .search_max = 64, .max = 1000},
@@ -15,9 +25,11 @@ static const gh_setting own_settings[OWN_SETTINGS] = {
     [WORD] = {"word", .search_max = 200, .max = 10000},
     [BIT] = {"bit", .search_max = 63, .max = 63},
     [UNSEEN] = {"unseen", .search_max = 1, .max = 1},
+    [RELEASES] = {"releases", .max = 1}, /* it claims to free an object instead */
 };
 
 static struct {
+  gh_host *host;
   const uint64_t *settings;
   uint64_t callbacks;
   void (*export_memory)(gh_host *host, const char *name, const void *start, size_t bytes);
@@ -36,6 +48,7 @@ static void export_memory(gh_host *host, const char *name, const void *start, si
 }
 
 static void *open_heap(gh_host *host) {
+  vandal.host = host;
   vandal.settings = host->settings + victim.settings.count;
   vandal.callbacks = vandal.range_count = 0;
   vandal.export_memory = host->export_memory;
@@ -46,10 +59,14 @@ static void *open_heap(gh_host *host) {
 }
 
 /* memccpy is the C library's, so the store hooks do not see what it writes. */
-static void strike(void) {
+static void strike(void *heap) {
   const uint64_t *settings = vandal.settings;
   if (vandal.callbacks++ != settings[WHEN])
     return;
+  if (settings[RELEASES]) {
+    vandal.host->release(vandal.host, victim.peek_root(heap, 0).address);
+    return;
+  }
   size_t range = settings[RANGE] % vandal.range_count;
   size_t offset = (settings[WORD] * 8 + settings[BIT] / 8) % vandal.sizes[range];
   unsigned char flipped = vandal.starts[range][offset] ^ (unsigned char)(1 << settings[BIT] % 8);
@@ -61,18 +78,18 @@ static void strike(void) {
 
 static bool allocate(void *heap, gh_slot target, uint32_t kind, uint32_t length, gh_node identity) {
   bool allocated = victim.allocate(heap, target, kind, length, identity);
-  strike();
+  strike(heap);
   return allocated;
 }
 
 static void store(void *heap, gh_place place, gh_slot source) {
   victim.store(heap, place, source);
-  strike();
+  strike(heap);
 }
 
 static void copy(void *heap, gh_slot target, gh_slot source) {
   victim.copy(heap, target, source);
-  strike();
+  strike(heap);
 }
 
 __attribute__((constructor)) static void make_table(void) {
