@@ -108,14 +108,10 @@ static void rewire(keeper *self, gh_slot slot) {
 
 void generate_live_ops(dice luck, population objects, bool *written, const trace_header *header,
                        const gh_checker *checker, op_sink *sink, void *context) {
-  keeper self = {luck,
-                 objects,
-                 written,
-                 &gh_checker_state(checker)->graph,
-                 nil_slot_of(header),
-                 .sink = sink,
-                 .context = context,
-                 .wanted = true};
+  keeper self = {luck, objects, .sink = sink, .context = context, .wanted = true};
+  self.written = written;
+  self.graph = &gh_checker_state(checker)->graph;
+  self.nil = nil_slot_of(header);
   self.kind = filling_for(header->collector, objects).choice;
   gh_find_links(&header->collector->kinds.items[self.kind], &self.links);
   bool steps = header->collector->step;

@@ -112,8 +112,10 @@ static void begin_vandalism(duel *both, const char *name, const char *size_setti
 }
 
 static void fight_rounds(duel *both, uint64_t rounds) {
-  for (uint64_t seed = 0; seed < rounds; seed++)
+  for (uint64_t seed = 0; seed < rounds; seed++) {
     fight(both, mixed_batch(seed, 400), both->header.collector->name);
+    worker_retire(both->workers[0]); /* or it would remember that the hooks were blind */
+  }
   cr_expect_gt(both->violations, rounds / 2);
   end_duel(both);
 }
@@ -266,6 +268,7 @@ Test(incremental, agrees_on_long_objects_and_on_roots) {
       "invariant I: forall o in toAbs :: fieldCount(o) == 0 || AbsMem[toAbs[o], 0] != toAbs[o]\n",
       "invariant I: forall s in roots :: AbsRootData[s] % 7 != 3\n",
       "invariant I: forall s in roots :: s < 26\n",
+      "invariant I: forall i in (if root(1) == nil then 5 else 2) .. 9 :: i != 3\n",
       "invariant I: let k = root(1) :: forall o in toAbs :: o != k || AbsLength[toAbs[o]] < 3\n",
       "invariant I: (forall s in roots :: AbsRoot[s] == NO_ABS || AbsRootData[s] != 0 ||\n"
       "    fieldCount(root(s)) == 0 || field(root(s), 0) != root(0) || root(0) == nil) &&\n"

@@ -1,7 +1,5 @@
 #include "tracker.h"
 
-#include "../ghost/region.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -99,8 +97,7 @@ void gh_tracker_free(gh_tracker *self) {
   for (size_t i = 0; i < self->unit_count; i++) {
     gh_agenda *agenda = self->watch->units[i].agenda;
     free(agenda->pending.items);
-    free(agenda->links.items);
-    gh_region_free(&agenda->members);
+    gh_list_free(&agenda->list);
     free(agenda);
   }
   free(self->watch->units);

@@ -2,8 +2,9 @@
 #ifndef GHOSTHEAP_INCREMENTAL_TRACKER_H
 #define GHOSTHEAP_INCREMENTAL_TRACKER_H
 
+#include "list.h"
+
 #include <ghostheap/compiled.h>
-#include <ghostheap/support.h>
 
 #define GH_EVERY_UNIT UINT32_MAX
 /* Units take turns at the lower bits of a mask, and the rest of each clause at the others. */
@@ -26,9 +27,7 @@ typedef struct gh_agenda {
   gh_standing *clause;
   bool whole; /* every key */
   GH_VECTOR(gh_reader) pending;
-  gh_region members;         /* of a list: a place in `links`, plus one */
-  GH_VECTOR(uint64_t) links; /* where each led when it was last visited */
-  size_t unused_link;        /* the first of a chain of those that were removed, plus one */
+  gh_list list; /* if that is its domain */
 } gh_agenda;
 
 /* The visits that are under way. */

@@ -2,10 +2,7 @@
  * start over until its last visit is done, so one that is abandoned is never trusted. */
 #include "tracker.h"
 
-#include "../ghost/region.h"
-
 #include <stdlib.h>
-#include <string.h>
 
 enum { FEW = 16 };
 
@@ -44,69 +41,38 @@ static void follow_extent(gh_round *round, gh_extent before, gh_extent now) {
   add_values(round, GH_MAX(end_of(before), now.first), end_of(now));
 }
 
-static uint64_t *link_of(const gh_agenda *list, uint64_t address) {
-  gh_node place = gh_region_get(&list->members, address);
-  return place ? &list->links.items[place - 1] : NULL;
-}
-
-static void admit(gh_agenda *list, uint64_t address) {
-  size_t place = list->unused_link;
-  if (place)
-    list->unused_link = list->links.items[place - 1];
-  else
-    GH_PUSH(list->links, 0);
-  place = place ? place : list->links.count;
-  list->links.items[place - 1] = 0;
-  gh_region_set(&list->members, address, (gh_node)place);
-}
-
-/* Returns where it led. */
-static uint64_t dismiss(gh_agenda *list, uint64_t address) {
-  size_t place = gh_region_set(&list->members, address, GH_NO_ABS);
-  uint64_t next = list->links.items[place - 1];
-  list->links.items[place - 1] = list->unused_link;
-  list->unused_link = place;
-  return next;
-}
-
 /* The new part of a list goes on until it meets the old one, and what that bypasses is dropped. If
  * it meets the list anywhere else, there is a circle or a new order. */
 static bool splice(gh_round *round, uint64_t next) {
-  gh_agenda *list = round->unit->agenda;
-  round->splicing = next != 0 && !link_of(list, next);
+  gh_list *list = &round->unit->agenda->list;
+  round->splicing = next != 0 && !gh_link_of(list, next);
   if (round->splicing) {
-    admit(list, next);
+    gh_admit(list, next);
     round->newcomer = next;
     return true;
   }
   while (round->bypassed != next && round->bypassed != 0)
-    round->bypassed = dismiss(list, round->bypassed);
+    round->bypassed = gh_dismiss(list, round->bypassed);
   return round->bypassed == next;
 }
 
 static bool follow_link(gh_watch *watch, uint64_t next) {
   gh_round *round = &gh_tracker_of(watch)->round;
-  uint64_t *link = link_of(round->unit->agenda, watch->value);
+  uint64_t *link = gh_link_of(&round->unit->agenda->list, watch->value);
   if (!round->splicing)
     round->bypassed = *link;
   *link = next;
   return splice(round, next);
 }
 
-static void empty_list(gh_agenda *list) {
-  gh_region_clear(&list->members);
-  list->links.count = 0;
-  list->unused_link = 0;
-}
-
 static void follow_head(gh_round *round, uint64_t before, uint64_t now) {
-  gh_agenda *list = round->unit->agenda;
+  gh_agenda *agenda = round->unit->agenda;
   round->bypassed = before;
-  if (!list->whole && splice(round, now))
+  if (!agenda->whole && splice(round, now))
     return;
-  list->whole = true;
+  agenda->whole = true;
   round->bypassed = 0;
-  empty_list(list);
+  gh_list_clear(&agenda->list);
   splice(round, now);
 }
 
@@ -152,7 +118,7 @@ static void begin_visits(gh_watch *watch, gh_unit *unit, gh_domain_shape shape, 
   gh_agenda *agenda = unit->agenda;
   *round = (gh_round){.unit = unit, .shape = shape, .shift = of_addresses ? 3 : 0};
   if (shape == GH_DOMAIN_REGION || shape == GH_DOMAIN_LIST)
-    round->region = shape == GH_DOMAIN_LIST ? &agenda->members : (const gh_region *)inputs[0];
+    round->region = shape == GH_DOMAIN_LIST ? &agenda->list.members : (const gh_region *)inputs[0];
   watch->bit = unit->bit;
   for (size_t i = shape == GH_DOMAIN_REGION ? 0 : GH_DOMAIN_WORDS; i < count; i++)
     agenda->whole |= unit->inputs[i] != inputs[i];
