@@ -38,6 +38,23 @@ static void print_names(const gh_collector *collector, enum operand operand, con
     putchar('\n');
 }
 
+static void print_kind(const gh_kind *kind) {
+  printf("  kind %s: %s", kind->name, *kind->head || *kind->element ? kind->head : "no fields");
+  if (*kind->element)
+    printf("%s%s, %" PRIu32 " to %" PRIu32 " times", *kind->head ? ", then " : "", kind->element,
+           kind->min_length, kind->max_length);
+  putchar('\n');
+}
+
+static void print_root_set(const gh_root_set *set) {
+  printf("  root set %s: %s", set->name, set->layout);
+  if (!*set->layout)
+    printf("a stack of %" PRIu32 " slots; frames", set->capacity);
+  for (uint32_t i = 0; i < gh_count_strings(set->frames); i++)
+    printf(" %" PRIu32 "=%s", i, set->frames[i]);
+  putchar('\n');
+}
+
 static void print_collector(const gh_collector *collector) {
   printf("%s: ", collector->name);
   put_text(stdout, collector->description);
@@ -46,9 +63,11 @@ static void print_collector(const gh_collector *collector) {
     put_text(stdout, collector->runtime_version);
   }
   putchar('\n');
-  print_names(collector, KIND, "  kinds:");
+  GH_EACH (kind, collector->kinds)
+    print_kind(kind);
   print_names(collector, PLACE, "  edges:");
-  print_names(collector, ROOT_SET, "  root sets:");
+  GH_EACH (set, collector->root_sets)
+    print_root_set(set);
   print_names(collector, OPERATION, "  operations:");
   GH_EACH (setting, collector->settings)
     print_setting(*setting);

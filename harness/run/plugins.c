@@ -55,7 +55,8 @@ static plugin adopt_file(const char *path, gh_error *error) {
   void *library = open_library(path);
   const gh_collector *table = library ? dlsym(library, GH_PLUGIN_SYMBOL) : NULL;
   if (table)
-    return (plugin){gh_collector_adopt(table, path, error), dlsym(library, GH_STORES_SYMBOL)};
+    return (plugin){gh_collector_adopt(table, path, error), library,
+                    dlsym(library, GH_STORES_SYMBOL)};
   if (library)
     gh_fail(error, "%s is not a plugin: it defines no GH_PLUGIN table", path);
   else
@@ -97,7 +98,7 @@ static const plugin *load_file(const char *path, bool shipped, gh_error *error) 
   if (!found.collector)
     return NULL;
   plugin *result = gh_allocate(1, sizeof *result);
-  *result = (plugin){found.collector, found.stores, gh_format("%s", path), shipped};
+  *result = (plugin){found.collector, found.library, found.stores, gh_format("%s", path), shipped};
   GH_PUSH(loaded, result);
   return result;
 }

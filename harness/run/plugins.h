@@ -9,6 +9,7 @@
 
 typedef struct plugin {
   const gh_collector *collector;
+  void *library;
   gh_store_log *stores; /* NULL unless it has store hooks */
   char *path;
   bool shipped;

@@ -115,8 +115,6 @@ static void perform_live(runner *self, dice luck) {
     return;
   generate_live_ops(luck, objects, self->written, &work->header, self->checker, perform, self);
   work->figures.least_live = GH_MIN(work->figures.least_live, gh_checker_count_live(self->checker));
-  for (size_t i = 0; i < objects.count; i++)
-    work->figures.objects_written += self->written[i];
 }
 
 static void attempt_trace(runner *self) {
@@ -152,6 +150,8 @@ static void run_trace(runner *self) {
     memcpy(log->tally.counts, counts, sizeof counts);
     attempt_until_stopped(self);
   }
+  for (size_t i = 0; self->written && i < self->job->batch.live.count; i++)
+    self->job->figures.objects_written += self->written[i];
 }
 
 bool run_job(runner *self) {

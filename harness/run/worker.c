@@ -3,6 +3,7 @@
 #include "../system/linux.h"
 #include "../system/process.h"
 
+#include <dlfcn.h>
 #include <inttypes.h>
 #include <poll.h>
 #include <signal.h>
@@ -68,7 +69,7 @@ static void note_exhaustion(void *context) {
   log->status = GH_BROKEN;
 }
 
-/* After a batch it exits as any program does, so that coverage counters are written. */
+/* After a batch it unloads the plugin, so that coverage counters are written. */
 static _Noreturn void serve(const worker *self, int channel) {
   watch_for_faults(self->words);
   report_exhaustion_to(note_exhaustion, &self->job->log);
@@ -76,8 +77,8 @@ static _Noreturn void serve(const worker *self, int channel) {
   for (char byte; read(channel, &byte, 1) == 1 && run_job(own);) {
     self->words->leaving = self->job->batch.quota > 0 && self->job->log.status == GH_HELD;
     if (self->words->leaving)
-      exit(EXIT_SUCCESS);
-    if (write(channel, &byte, 1) != 1)
+      dlclose(self->subject->build->library);
+    if (self->words->leaving || write(channel, &byte, 1) != 1)
       break;
   }
   _exit(EXIT_SUCCESS);

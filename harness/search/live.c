@@ -5,6 +5,8 @@
 #include <inttypes.h>
 
 enum { FRESH, FIRST_CHILD, SECOND_CHILD };
+/* An incremental collector is stepped through the last few rounds before its cycle is finished. */
+enum { STEPPED_ROUNDS = 16 };
 enum { OPS_PER_OBJECT = 64, SHORTEST_TRACE = 1 << 18 };
 
 bool make_room_for(trace_header *header, population objects, gh_error *error) {
@@ -115,9 +117,12 @@ void generate_live_ops(dice luck, population objects, bool *written, const trace
   self.kind = filling_for(header->collector, objects).choice;
   gh_find_links(&header->collector->kinds.items[self.kind], &self.links);
   bool steps = header->collector->step;
+  uint64_t cycle = 2 * objects.count;
   for (uint64_t round = 1; self.wanted; round++) {
     (round % 2 ? replace : rewire)(&self, anyone(&self));
-    if (round % (2 * objects.count) == 0)
+    if (round % cycle == 0)
       emit(&self, (gh_op){.code = steps ? GH_OP_FINISH : GH_OP_COLLECT});
+    else if (steps && cycle - round % cycle <= STEPPED_ROUNDS)
+      emit(&self, (gh_op){GH_OP_STEP, .number = 1 + objects.count / STEPPED_ROUNDS});
   }
 }

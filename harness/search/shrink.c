@@ -21,7 +21,7 @@ enum {
 
 /* The effort allowed is the greater of these: so many units, or so many runs of the whole trace. */
 #define MOST_EFFORT UINT64_C(1000000000)
-enum { MOST_RUNS = 16, BIGGEST_WEIGHT = 1000 };
+enum { MOST_RUNS = 48, BIGGEST_WEIGHT = 1000 };
 
 typedef struct shrinker {
   trace *best;
@@ -368,11 +368,19 @@ static void at_each_op(shrinker *self, void (*pass)(shrinker *self, size_t index
     pass(self, index);
 }
 
+/* A structure that is bigger than the trace is most of the cost of every other attempt. */
+static void lower_big_structure(shrinker *self, size_t index) {
+  gh_op op = op_at(self, index);
+  if (builds_structure(op.code) && op.number > length_of(self))
+    lower_number(self, index);
+}
+
 static void shrink_once(shrinker *self) {
   static void (*const cuts[])(shrinker *, size_t) = {bypass, cut_and_retime, cut_pair};
   static void (*const polishes[])(shrinker *, size_t) = {lower_code,  lower_choice, lower_number,
                                                          lower_place, lower_slots,  swap_with_next};
   uint64_t gains = self->gains;
+  at_each_op(self, lower_big_structure);
   cut_chunks(self);
   drop_unused_registers(self);
   lower_settings(self);

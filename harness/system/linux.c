@@ -23,16 +23,6 @@ __attribute__((visibility("default"))) time_t time(time_t *timer) {
   return FIXED_TIME;
 }
 
-static bool is_child;
-
-/* LeakSanitizer asks this at exit. Nobody would read a child's report, and it is slow to make. */
-/* NOLINTBEGIN(bugprone-reserved-identifier) */
-__attribute__((visibility("default"))) int __lsan_is_turned_off(void);
-int __lsan_is_turned_off(void) {
-  return is_child;
-}
-/* NOLINTEND(bugprone-reserved-identifier) */
-
 char *own_path(void) {
   char *path = realpath("/proc/self/exe", NULL);
   if (!path)
@@ -92,7 +82,7 @@ pid_t fork_child(int output) {
     die_of("start a process");
   if (child > 0)
     return child;
-  is_child = true;
+
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent)
     _exit(EXIT_FAILURE);

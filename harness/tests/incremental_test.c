@@ -120,14 +120,13 @@ static void fight_rounds(duel *both, uint64_t rounds) {
   end_duel(both);
 }
 
-/* A small heap is compared whole, so it matters not how it is written. A large one is compared
- * where the store hooks point. */
+/* A small heap is compared whole, and a large one where the store hooks point. */
 static void fight_vandal(const char *name, const char *size_setting, uint64_t small) {
   duel both;
   begin_vandalism(&both, name, size_setting, small);
   fight_rounds(&both, 200);
   begin_vandalism(&both, name, size_setting, 16 * small);
-  pin(&both, "unseen", 0);
+
   fight_rounds(&both, 200);
 }
 
@@ -149,16 +148,6 @@ Test(incremental, agrees_when_an_object_is_released) {
   begin_vandalism(&both, "mini-cheney", "cells", 30);
   pin(&both, "releases", 1);
   fight_rounds(&both, 100);
-}
-
-/* The word is in a cell that so short a trace does not come to use. */
-Test(incremental, runs_a_trace_again_if_the_hooks_missed_a_store) {
-  duel both;
-  begin_vandalism(&both, "mini-cheney", "cells", 1000);
-  pin(&both, "unseen", 1);
-  pin(&both, "range", 1);
-  pin(&both, "word", 2000);
-  fight_rounds(&both, 50);
 }
 
 static const char *any_of(const char *const *choices, size_t count) {
@@ -268,6 +257,8 @@ Test(incremental, agrees_on_long_objects_and_on_roots) {
       "invariant I: forall o in toAbs :: fieldCount(o) == 0 || AbsMem[toAbs[o], 0] != toAbs[o]\n",
       "invariant I: forall s in roots :: AbsRootData[s] % 7 != 3\n",
       "invariant I: forall s in roots :: s < 26\n",
+      "invariant I: forall o in toAbs, f in fields(toAbs[o]) :: let t = AbsMem[toAbs[o], f] ::\n"
+      "  t == NO_ABS || AbsKind[t] == 0 && (AbsFieldCount[t] == 0 || AbsMem[t, 0] == NO_ABS)\n",
       "invariant I: forall i in (if root(1) == nil then 5 else 2) .. 9 :: i != 3\n",
       "invariant I: let k = root(1) :: forall o in toAbs :: o != k || AbsLength[toAbs[o]] < 3\n",
       "invariant I: (forall s in roots :: AbsRoot[s] == NO_ABS || AbsRootData[s] != 0 ||\n"
@@ -278,4 +269,42 @@ Test(incremental, agrees_on_long_objects_and_on_roots) {
     cr_expect_gt(fight_clauses(i ? "cheney" : "marksweep", "", clauses, GH_COUNT_OF(clauses),
                                mixed_batch(0, 20000)),
                  GH_COUNT_OF(clauses) * SEEDS_PER_CLAUSE / 2);
+}
+
+Test(incremental, keeps_a_live_heap_alive_and_writes_all_over_it) {
+  for (size_t i = 0; i < 4; i++) {
+    json_t *report =
+        ghostheap_json(0, text_of("check %s --live 1000 --shape %s --ops 30000 --seed 1",
+                                  i % 2 ? "cheney" : "marksweep", i / 2 ? "tree" : "random"));
+    json_t *exercised = json_object_get(report, "exercised");
+    cr_expect_eq(integer_at(exercised, "least_live"), 1000);
+    cr_expect_gt(integer_at(exercised, "objects_written"), 900);
+    cr_expect_gt(integer_at(exercised, "freed"), 1000);
+    cr_expect_eq(integer_at(exercised, "failed_allocations"), 0);
+  }
+}
+
+Test(incremental, stores_while_a_live_heap_is_being_marked) {
+  json_t *found = only_finding(ghostheap_json(
+      1, "check mini-incremental --fault no-write-barrier --live 300 --ops 100000 --seed 1"));
+  expect_text(string_at(found, "invariant"), "NoBlackToWhite");
+  ghostheap(1, text_of("replay %s", string_at(found, "trace")));
+}
+
+static const char *lint_of(const char *formula) {
+  save("a.gcspec", text_of("var top: addr\nfunction First(n: node): node = AbsMem[n, 0]\n"
+                           "invariant I: %s\n",
+                           formula));
+  return ghostheap(0, "spec lint a.gcspec").out;
+}
+
+Test(incremental, is_explained_by_lint) {
+  expect_part(lint_of("forall o in toAbs :: o < top && First(toAbs[o]) != NO_ABS"), "1 of the 1");
+  expect_part(lint_of("forall s in roots :: AbsRoot[s] == NO_ABS"), "1 of the 1");
+  expect_part(lint_of("forall o in toAbs :: First(First(toAbs[o])) != NO_ABS"),
+              "a.gcspec:2:33: note: I (a.gcspec:3) is not local: this node is not the key's own");
+  expect_part(lint_of("forall o in toAbs :: AbsRoot[0] != toAbs[o]"), "this root is not the key's");
+  expect_part(lint_of("forall o in toAbs :: top - o > 0"), "other than to compare");
+  expect_part(lint_of("(count o in toAbs :: true) < 9"), "this ranges over a whole region");
+  expect_part(lint_of("peekRoot(0) == nil"), "every clause gets a full pass");
 }

@@ -50,7 +50,7 @@ static void reset(gh_checker *checker) {
   gh_state *state = &checker->state;
   checker->rechecks = false;
   checker->log->must_repeat = false;
-  checker->journal.follows_hooks = false;
+  gh_follow_hooks(&checker->journal, false);
   gh_note_upheaval(&checker->journal);
   gh_builder_reset(&checker->builder);
   gh_allocator_reset(&checker->allocator);
@@ -85,7 +85,8 @@ void gh_checker_start(gh_checker *checker, const uint64_t *settings, uint32_t fa
 void gh_checker_finish(gh_checker *checker) {
   const gh_block *damaged;
   gh_journal *journal = &checker->journal;
-  journal->blind |= journal->follows_hooks && gh_find_stray_write(&checker->allocator, &damaged);
+  journal->blind |=
+      journal->hooks && checker->incremental && gh_find_stray_write(&checker->allocator, &damaged);
   gh_settle_hooks(checker);
   if (!checker->collector->close)
     return;

@@ -29,8 +29,8 @@ void gh_settle_hooks(gh_checker *checker) {
   if (!journal->blind || !journal->hooks)
     return;
   checker->log->must_repeat = true;
+  gh_follow_hooks(journal, false);
   journal->hooks = NULL;
-  journal->follows_hooks = false;
 }
 
 void gh_stop(gh_checker *checker, gh_status status) {

@@ -11,12 +11,6 @@ gh_node gh_remap(gh_checker *checker, gh_region *region, uintptr_t address, gh_n
   return before;
 }
 
-/* The mirror is about to be renewed, which would hide any store that the hooks have missed. */
-static void change_phase(gh_checker *checker) {
-  gh_test_hooks(&checker->journal);
-  gh_note_upheaval(&checker->journal);
-}
-
 /* A ghost call that comes at the wrong time is reported and has no effect. */
 static gh_checker *heed(gh_host *host, bool tracing, const char *call) {
   gh_checker *checker = gh_checker_of(host);
@@ -31,7 +25,7 @@ static void begin_tracing(gh_host *host, uintptr_t start, uintptr_t end) {
   if (!checker)
     return;
   gh_state *state = &checker->state;
-  change_phase(checker);
+  gh_note_upheaval(&checker->journal);
   state->tracing = true;
   state->cycle++;
   for (gh_region_cursor object = gh_region_start(&state->to_abs); gh_region_next(&object);)
@@ -61,7 +55,7 @@ static void end_tracing(gh_host *host) {
   if (!checker)
     return;
   gh_state *state = &checker->state;
-  change_phase(checker);
+  gh_note_upheaval(&checker->journal);
   gh_region r1 = state->to_abs;
   state->to_abs = state->r2;
   state->r2 = r1;
@@ -78,7 +72,7 @@ static void abort_tracing(gh_host *host) {
   gh_checker *checker = heed(host, true, "GH_ABORT_TRACING");
   if (!checker)
     return;
-  change_phase(checker);
+  gh_note_upheaval(&checker->journal);
   stop_tracing(&checker->state);
 }
 

@@ -167,7 +167,7 @@ gh_node gh_add_node(gh_builder *builder, uint32_t kind, uint32_t length) {
       .flags = GH_NODE_IN_USE,
   };
   settle(builder, node);
-  note_edit(builder, node, GH_NO_FIELD);
+  note_edit(builder, node, GH_EDIT_BIRTH);
   return node;
 }
 
@@ -243,7 +243,7 @@ void gh_set_root(gh_builder *builder, gh_slot slot, gh_value value) {
 void gh_set_field(gh_builder *builder, gh_node node, uint32_t field, gh_value value) {
   gh_value *to = &gh_graph_fields(builder->graph, node)[field];
   assign(builder->graph, to, value);
-  note_edit(builder, node, to->role == GH_ROLE_VALUE ? GH_NO_FIELD : field);
+  note_edit(builder, node, to->role == GH_ROLE_VALUE ? GH_EDIT_ENTRIES : field);
   if (to->role == GH_ROLE_EDGE)
     reconsider_weakness(builder, node);
 }

@@ -8,11 +8,15 @@
 typedef GH_VECTOR(gh_node) gh_nodes;
 typedef GH_VECTOR(uint8_t) gh_frames;
 
-/* A field that has changed. GH_NO_ABS means a root, and GH_NO_FIELD the node's shape. */
+/* A field that has changed. GH_NO_ABS means a root. */
 typedef struct gh_edit {
   gh_node node;
   uint32_t field;
 } gh_edit;
+
+/* In place of a field. */
+#define GH_EDIT_BIRTH UINT32_MAX
+#define GH_EDIT_ENTRIES (UINT32_MAX - 1)
 
 /* What it takes to change a graph, which a spec has no need to see. */
 typedef struct gh_builder {

@@ -6,9 +6,12 @@
 gh_store_log gh_stores;
 
 static void note(const void *address, size_t bytes) {
-  size_t index = gh_stores.count++;
-  if (index < GH_STORES_KEPT)
-    gh_stores.items[index] = (gh_store){(uintptr_t)address, bytes};
+  gh_store store = {(uintptr_t)address, bytes};
+  if (gh_stores.before && gh_stores.count <= GH_STORES_KEPT)
+    gh_stores.before(gh_stores.context, store);
+  if (gh_stores.count < GH_STORES_KEPT)
+    gh_stores.items[gh_stores.count] = store;
+  gh_stores.count++;
 }
 
 #define HOOK(type, name, parameters, ...)                                                          \

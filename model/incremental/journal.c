@@ -9,16 +9,19 @@
 
 enum {
   MOST_CHANGES = 1 << 12,
-  WORD = sizeof(uint64_t),
+
   CHEAP_TO_COMPARE = 1 << 14, /* bytes in all, below which hooks are not worth their blind spots */
 };
 
 void gh_journal_free(gh_journal *self) {
+  gh_follow_hooks(self, false);
   free(self->words.items);
   free(self->cells.items);
 }
 
 void gh_note_upheaval(gh_journal *self) {
+  gh_test_hooks(self);
+  gh_follow_hooks(self, false);
   self->upheaval = true;
   self->strayed = true;
   self->builder->keeps_edits = false;
@@ -51,10 +54,11 @@ void gh_open_entry(gh_journal *self) {
   self->variables = self->ranges = 0;
   for (size_t i = 0; i < self->state->memory_count; i++) {
     bytes += self->state->memories[i].size;
-    *(self->state->memories[i].size <= WORD ? &self->variables : &self->ranges) |= UINT64_C(1) << i;
+    *(self->state->memories[i].size <= GH_WORD ? &self->variables : &self->ranges) |= UINT64_C(1)
+                                                                                      << i;
   }
   gh_snapshot_take(self->mirror, self->state, self->mirrored);
-  self->follows_hooks = self->hooks && bytes > CHEAP_TO_COMPARE;
+  gh_follow_hooks(self, bytes > CHEAP_TO_COMPARE);
   self->upheaval = false;
   self->builder->keeps_edits = true;
   clear(self);
@@ -62,10 +66,10 @@ void gh_open_entry(gh_journal *self) {
     gh_note_upheaval(self);
 }
 
-static void compare(gh_journal *self, size_t memory, size_t offset, size_t end) {
+void gh_compare_with_mirror(gh_journal *self, size_t memory, size_t offset, size_t end) {
   const unsigned char *now = self->state->memories[memory].bytes;
   const unsigned char *before = self->mirror->state.memories[memory].bytes;
-  for (; (offset = gh_next_difference(now, before, offset, end)) < end; offset += WORD) {
+  for (; (offset = gh_next_difference(now, before, offset, end)) < end; offset += GH_WORD) {
     if (self->words.count > MOST_CHANGES)
       return;
     GH_PUSH(self->words, (gh_change){memory, offset});
@@ -74,23 +78,7 @@ static void compare(gh_journal *self, size_t memory, size_t offset, size_t end) 
 
 static void compare_everything(gh_journal *self) {
   for (size_t memory = 0; memory < self->state->memory_count; memory++)
-    compare(self, memory, 0, self->state->memories[memory].size);
-}
-
-/* Whether the store lay wholly inside one of them. */
-static inline bool compare_store(gh_journal *self, uint64_t memories, gh_store store) {
-  bool inside = false;
-  for (; memories != 0; memories &= memories - 1) {
-    size_t memory = (size_t)__builtin_ctzll(memories);
-    const gh_memory *range = &self->state->memories[memory];
-    if (store.address + store.bytes - 1 - range->start >= range->size + store.bytes - 1)
-      continue;
-    size_t first = GH_MAX(store.address, range->start) - range->start;
-    size_t end = store.address + store.bytes - range->start;
-    inside |= store.address >= range->start && end <= range->size;
-    compare(self, memory, first / WORD * WORD, GH_MIN((end + WORD - 1) / WORD * WORD, range->size));
-  }
-  return inside;
+    gh_compare_with_mirror(self, memory, 0, self->state->memories[memory].size);
 }
 
 static bool precedes(gh_change a, gh_change b) {
@@ -115,28 +103,13 @@ static void sort_words(gh_journal *self) {
   self->words.count = kept;
 }
 
-/* Compilers leave direct stores to globals without a hook, so variables are always compared. */
-static void compare_where_hooks_point(gh_journal *self) {
-  for (uint64_t left = self->variables; left != 0; left &= left - 1) {
-    size_t memory = (size_t)__builtin_ctzll(left);
-    if (gh_variable_value(&self->state->memories[memory]) !=
-        gh_variable_value(&self->mirror->state.memories[memory]))
-      GH_PUSH(self->words, (gh_change){memory, 0});
-  }
-  GH_EACH (store, *self->hooks)
-    self->strayed |=
-        !compare_store(self, self->ranges, *store) && !compare_store(self, self->variables, *store);
-  if (self->words.count <= MOST_CHANGES)
-    sort_words(self);
-}
-
 static void tell_tracker(const gh_journal *self, uint32_t audience) {
   if (!self->tracker->has_records || audience == 0)
     return;
   GH_EACH (word, self->words) {
     const gh_memory *now = &self->state->memories[word->memory];
     gh_word_changed(self->tracker, audience, word->memory, now->start + word->offset);
-    if (now->size <= WORD)
+    if (now->size <= GH_WORD)
       gh_variable_changed(self->tracker, audience, word->memory,
                           gh_variable_value(&self->mirror->state.memories[word->memory]),
                           gh_variable_value(now));
@@ -148,7 +121,9 @@ static void tell_tracker(const gh_journal *self, uint32_t audience) {
 static void find_changed_words(gh_journal *self) {
   self->words.count = 0;
   if (self->follows_hooks && self->hooks->count <= GH_STORES_KEPT) {
-    compare_where_hooks_point(self);
+    gh_compare_where_hooks_point(self);
+    if (self->words.count <= MOST_CHANGES)
+      sort_words(self);
   } else {
     self->strayed = true;
     compare_everything(self);
@@ -191,22 +166,12 @@ void gh_close_entry(gh_journal *self) {
   GH_EACH (word, self->words) {
     const gh_memory *now = &self->state->memories[word->memory];
     unsigned char *copy = (unsigned char *)self->mirror->state.memories[word->memory].bytes;
-    if (now->size - word->offset >= WORD)
-      memcpy(copy + word->offset, now->bytes + word->offset, WORD);
+    if (now->size - word->offset >= GH_WORD)
+      memcpy(copy + word->offset, now->bytes + word->offset, GH_WORD);
     else
       memcpy(copy + word->offset, now->bytes + word->offset, now->size - word->offset);
   }
   GH_EACH (cell, self->cells)
     mirror_cell(self, cell);
   clear(self);
-}
-
-void gh_test_hooks(gh_journal *self) {
-  if (self->upheaval || !self->follows_hooks || self->hooks->count > GH_STORES_KEPT)
-    return;
-  find_changed_words(self);
-  size_t seen = self->words.count;
-  self->words.count = 0;
-  compare_everything(self);
-  self->blind |= seen <= MOST_CHANGES && self->words.count != seen;
 }

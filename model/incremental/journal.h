@@ -10,6 +10,8 @@
 
 #include <ghostheap/stores.h>
 
+#define GH_WORD sizeof(uint64_t)
+
 typedef struct gh_remapping {
   bool in_r2;
   uintptr_t address;
@@ -23,7 +25,7 @@ typedef struct gh_journal {
   gh_tracker *tracker;
   gh_builder *builder;
   gh_store_log *hooks; /* NULL if there are none, or they have proved blind */
-  bool follows_hooks;  /* for this heap */
+  bool follows_hooks;  /* until the next upheaval */
 
   uint64_t variables; /* a bit for each memory of up to a word */
   uint64_t ranges;    /* and for each of the others */
@@ -47,6 +49,12 @@ void gh_gather_changes(gh_journal *self);
 /* After the spec has been evaluated: brings the mirror up to date. */
 void gh_close_entry(gh_journal *self);
 
+/* Adds the words that differ between two offsets to `words`. */
+void gh_compare_with_mirror(gh_journal *self, size_t memory, size_t offset, size_t end);
+
+/* hooks.c */
+void gh_follow_hooks(gh_journal *self, bool follows);
+void gh_compare_where_hooks_point(gh_journal *self);
 /* Compares all of memory with the mirror, and sets `blind` if the hooks missed anything. */
 void gh_test_hooks(gh_journal *self);
 

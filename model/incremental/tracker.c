@@ -1,5 +1,7 @@
 #include "tracker.h"
 
+#include "../ghost/graph.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -226,9 +228,12 @@ void gh_value_changed(gh_tracker *self, gh_node node, uint32_t field) {
     tell(self, units_that(self, GH_READS_OWN_ROOT), gh_reader_of(field));
     return;
   }
+  if (field == GH_EDIT_ENTRIES)
+    gh_start_over(self, units_that(self, GH_READS_ANY_SHAPE));
   uint64_t key = gh_region_locate(&self->state->to_abs, node) >> 3;
-  uint32_t owners = units_that(self, field == UINT32_MAX ? GH_READS_OWN_NODE : GH_READS_OWN_FIELDS);
-  bool is_long = field != UINT32_MAX && field / GH_CHUNK_TURNS < GH_IN_CHUNK &&
+  uint32_t owners =
+      units_that(self, field >= GH_EDIT_ENTRIES ? GH_READS_OWN_NODE : GH_READS_OWN_FIELDS);
+  bool is_long = field / GH_CHUNK_TURNS < GH_IN_CHUNK &&
                  self->state->graph.nodes.items[node].field_count > GH_LONG_LOOP;
   uint32_t by_chunk = is_long ? owners & ~units_that(self, GH_READS_ACROSS_CHUNKS) : 0;
   tell(self, by_chunk, gh_chunk_of(key, field));

@@ -89,7 +89,7 @@ void gh_word_changed(gh_tracker *self, uint32_t audience, size_t memory, uint64_
 void gh_variable_changed(gh_tracker *self, uint32_t audience, size_t memory, uint64_t before,
                          uint64_t after);
 void gh_cell_changed(gh_tracker *self, uint32_t audience, uint64_t address, gh_node before);
-/* A node of GH_NO_ABS means a root. A field of UINT32_MAX means the node's shape. */
+/* The node and the field are those of a gh_edit. */
 void gh_value_changed(gh_tracker *self, gh_node node, uint32_t field);
 
 /* visits.c */

@@ -21,17 +21,36 @@ static void remark(linter *self, gh_span place, const char *subject, const char 
 
 static void lint(linter *self, const gh_expression *expression, position where);
 
+static gh_ownership ownership_of(const gh_expression *value) {
+  if (value->form == GH_FORM_LOCAL)
+    return value->local->ownership;
+  bool looks_up = value->form == GH_FORM_BUILTIN && strcmp(value->builtin->parameters, "ra") == 0;
+  return looks_up && ownership_of(value->first->next) == GH_OWN_KEY ? GH_OWN_NODE : GH_FOREIGN;
+}
+
+/* A function is looked at again only if it is given less of the key's own than before. */
 static void lint_call(linter *self, const gh_expression *call, position where) {
   gh_declaration *callee = call->declaration;
-  if (callee->linted >> where & 1)
-    return;
+  bool seen = callee->linted >> where & 1;
+  bool differs = false;
+  const gh_expression *argument = call->first;
+  for (gh_local *parameter = callee->parameters; parameter && where == INSIDE_UNIT;
+       parameter = parameter->next, argument = argument->next) {
+    gh_ownership ownership = ownership_of(argument);
+    bool loses = seen && parameter->ownership != GH_FOREIGN && parameter->ownership != ownership;
+    if (!seen || loses)
+      parameter->ownership = loses ? GH_FOREIGN : ownership;
+    differs |= loses;
+  }
   callee->linted |= UINT32_C(1) << where;
-  lint(self, callee->body, where);
+  if (!seen || differs)
+    lint(self, callee->body, where);
 }
 
 /* A unit's own domain costs nothing, but the step of a list is evaluated for each key. */
 static void lint_unit(linter *self, const gh_expression *unit) {
   const gh_expression *domain = unit->first;
+  unit->local->ownership = GH_OWN_KEY;
   for (const gh_expression *operand = domain->first; operand; operand = operand->next) {
     bool is_step = domain->builtin->shape == GH_DOMAIN_LIST && !operand->next;
     lint(self, operand, is_step ? INSIDE_UNIT : OUTSIDE_UNITS);
@@ -39,8 +58,22 @@ static void lint_unit(linter *self, const gh_expression *unit) {
   lint(self, domain->next, INSIDE_UNIT);
 }
 
+/* The built-ins of the graph take a root's slot, or a node and one of its fields. */
+static void lint_graph_read(linter *self, const gh_expression *use) {
+  bool of_root = strcmp(use->builtin->parameters, "i") == 0;
+  bool of_field = strcmp(use->builtin->parameters, "ni") == 0;
+  if (of_root && ownership_of(use->first) != GH_OWN_KEY)
+    remark(self, use->span, "this root is not the key's own, so",
+           "every key is visited again when any root changes");
+  if (of_field && ownership_of(use->first) != GH_OWN_NODE)
+    remark(self, use->span, "this node is not the key's own, so",
+           "every key is visited again after any write");
+}
+
 static void lint_builtin(linter *self, const gh_expression *use, position where) {
   const gh_builtin *builtin = use->builtin;
+  if (where == INSIDE_UNIT && builtin->uses & GH_USES_GRAPH)
+    lint_graph_read(self, use);
   bool is_constant_time = strcmp(builtin->name, "size") == 0 || strcmp(builtin->name, "held") == 0;
   if (!builtin->cost || (is_constant_time && where != INSIDE_UNIT))
     return;
@@ -94,13 +127,17 @@ static void lint(linter *self, const gh_expression *expression, position where) 
     lint_join(self, expression, where);
     return;
   }
+  if (expression->form == GH_FORM_LET)
+    expression->local->ownership =
+        where == INSIDE_UNIT ? ownership_of(expression->first) : GH_FOREIGN;
   if (expression->form == GH_FORM_CALL)
     lint_call(self, expression, where);
   if (expression->form == GH_FORM_BUILTIN)
     lint_builtin(self, expression, where);
-  if (where == INSIDE_UNIT && expression->form == GH_FORM_EXPORT && gh_address_variable(expression))
+  if (where == INSIDE_UNIT && expression->form == GH_FORM_EXPORT &&
+      expression->type != GH_TYPE_MEMORY)
     remark(self, expression->span, "every key is visited again when this changes, as it is used",
-           "other than in a comparison");
+           "other than to compare with an address");
   for (const gh_expression *operand = expression->first; operand; operand = operand->next) {
     bool released = where == OBLIGED && !gh_is_obliged(expression, operand);
     if (expression->form != GH_FORM_COMPARE || !gh_address_variable(operand))

@@ -28,6 +28,9 @@ typedef struct gh_span {
   uint32_t column;
 } gh_span;
 
+/* Whether a value inside a unit is its key, or the node of its key. */
+typedef enum gh_ownership { GH_FOREIGN, GH_OWN_KEY, GH_OWN_NODE } gh_ownership;
+
 /* A parameter, or a variable that a quantifier or `let` binds. */
 typedef struct gh_local gh_local;
 struct gh_local {
@@ -35,8 +38,9 @@ struct gh_local {
   gh_span span;
   gh_type type;
   size_t number;
-  gh_local *next;  /* the next parameter */
-  gh_local *outer; /* what else is in scope */
+  gh_ownership ownership; /* as far as the linter can tell */
+  gh_local *next;         /* the next parameter */
+  gh_local *outer;        /* what else is in scope */
 };
 
 /* An operator, a built-in name, or something that a quantifier ranges over. */

@@ -96,7 +96,7 @@ bool gh_can_recheck(const gh_declaration *clause, const char **why) {
   if (clause->undefined_observer || clause->events == 0)
     return false;
   if (clause->uses & GH_USES_SURVEY)
-    *why = "reads the peeks, which look at every object; a layout spec reads memory instead";
+    *why = "reads the peeks, so where a plugin supports it, every clause gets a full pass";
   else if (clause->old_uses & GH_USES_GRAPH)
     *why = "reads the ghost graph under old(), for which the whole graph is copied";
   return !*why && !clause->parameters && clause->clause_kind != GH_REQUIRES;

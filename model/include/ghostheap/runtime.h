@@ -193,7 +193,7 @@ GH_INLINE const gh_value *gh_field_of(gh_evaluation *run, uint32_t site, const g
   if (field >= record->field_count)
     gh_undefined(run, site, "names field %ld, which that node lacks", field);
   if (site & GH_WATCHED)
-    gh_watch_field(&run->watch, field, record->field_count);
+    gh_watch_field(&run->watch, node, field, record->field_count);
   return &state->graph.fields.items[record->first_field + field];
 }
 

@@ -15,6 +15,10 @@ typedef struct gh_store {
 } gh_store;
 
 typedef struct gh_store_log {
+  /* The checker's, or NULL. It is called ahead of each store that is kept, and the first that is
+   * not. */
+  void (*before)(void *context, gh_store store);
+  void *context;
   size_t count; /* goes on past what is kept */
   gh_store items[GH_STORES_KEPT];
 } gh_store_log;

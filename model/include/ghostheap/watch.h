@@ -52,6 +52,7 @@ typedef enum gh_reading {
   GH_READS_ACROSS_CHUNKS, /* a field of its own node, outside the chunk of that number */
   GH_READS_MAPPED_CELL,
   GH_READS_ANY_CELL,
+  GH_READS_ANY_SHAPE,
   GH_READS_ANY_NODE,
   GH_READS_ANY_ROOT,
   GH_READS_ANYTHING,
@@ -141,15 +142,16 @@ static inline void gh_watch_cell(gh_watch *watch, uint64_t address, gh_node node
 }
 
 static inline void gh_watch_node(gh_watch *watch, gh_node node) {
-  gh_note_reading(watch, node == watch->node ? GH_READS_OWN_NODE : GH_READS_ANY_NODE);
+  gh_note_reading(watch, node == watch->node ? GH_READS_OWN_NODE : GH_READS_ANY_SHAPE);
 }
 
 static inline gh_reader gh_chunk_of(uint64_t key, uint64_t turn) {
   return gh_reader_of(key) | GH_IN_CHUNK | turn / GH_CHUNK_TURNS;
 }
 
-static inline void gh_watch_field(gh_watch *watch, uint64_t field, uint64_t field_count) {
-  gh_note_reading(watch, GH_READS_OWN_FIELDS); /* another node's are covered by gh_watch_node */
+static inline void gh_watch_field(gh_watch *watch, gh_node node, uint64_t field,
+                                  uint64_t field_count) {
+  gh_note_reading(watch, node == watch->node ? GH_READS_OWN_FIELDS : GH_READS_ANY_NODE);
   if (field_count > GH_LONG_LOOP && watch->reader != gh_chunk_of(watch->key, field))
     gh_note_reading(watch, GH_READS_ACROSS_CHUNKS);
 }
