@@ -6,25 +6,36 @@ function(add_plugin target name folder)
     PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${GHOSTHEAP_LIBRARY_DIR}/${folder})
 endfunction()
 
-# A built-in has all of its code here, so it is also built with store hooks, for incremental checking.
+# The shared parts are compiled once plainly and once with store hooks. A plugin gets those it uses.
+file(GLOB parts CONFIGURE_DEPENDS parts/*.c)
+foreach(library plain_parts observed_parts)
+  add_library(${library} STATIC ${parts})
+  target_link_libraries(${library} PUBLIC ghostheap::plugin)
+  set_target_properties(${library} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+endforeach()
+ghostheap_observe_stores(observed_parts)
+
+# add_builtin(NAME [STANDALONE]) builds NAME/*.c, and has specs/NAME.gcspec compiled. A built-in has
+# all of its code here, so it is also built with store hooks, for incremental checking. With
+# STANDALONE, all but its plugin*.c is also built with GH_NO_GHOST, for the tests and ci/coverage.
 function(add_builtin name)
-  add_plugin(collector-${name} ${name} collectors ${ARGN})
-  add_plugin(observed-${name} ${name} observed ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${name}/*.c)
+  add_plugin(collector-${name} ${name} collectors ${sources})
+  target_link_libraries(collector-${name} PRIVATE plain_parts)
+  add_plugin(observed-${name} ${name} observed ${sources})
+  target_link_libraries(observed-${name} PRIVATE observed_parts)
   ghostheap_observe_stores(observed-${name})
+  set_property(GLOBAL APPEND PROPERTY GHOSTHEAP_BUILTINS ${name})
+  if(STANDALONE IN_LIST ARGN)
+    set_property(GLOBAL APPEND PROPERTY GHOSTHEAP_STANDALONE ${name})
+  endif()
 endfunction()
 
-add_builtin(mini-cheney mini-cheney/cheney.c parts/cells.c)
-add_builtin(mini-incremental mini-incremental/incremental.c parts/cells.c parts/tricolor.c)
-add_builtin(mini-marksweep mini-marksweep/marksweep.c parts/cells.c parts/tricolor.c)
-
-# The practical collectors proper, and the mutator that makes a plugin of each.
-set(object_model parts/arena.c parts/object.c parts/pointer_map.c parts/roots.c)
-set(cheney_sources cheney/cheney.c ${object_model})
-set(marksweep_sources marksweep/marksweep.c marksweep/free_space.c ${object_model})
-set(adapter_sources parts/adapter.c parts/kinds.c parts/variables.c)
-
-add_builtin(cheney cheney/plugin.c ${cheney_sources} ${adapter_sources})
-add_builtin(marksweep marksweep/plugin.c ${marksweep_sources} ${adapter_sources})
+add_builtin(cheney STANDALONE)
+add_builtin(marksweep STANDALONE)
+add_builtin(mini-cheney)
+add_builtin(mini-incremental)
+add_builtin(mini-marksweep)
 
 if(GHOSTHEAP_TESTS AND CRITERION_FOUND)
   add_subdirectory(tests)

@@ -1,5 +1,5 @@
-# Every spec is copied, so that a user's can import it. Those that stand alone are also compiled.
-set(compiled core cheney marksweep mini-cheney mini-incremental mini-marksweep)
+# Every spec is copied, so that a user's can import it. The core and each built-in's are compiled.
+get_property(builtins GLOBAL PROPERTY GHOSTHEAP_BUILTINS)
 
 file(GLOB texts CONFIGURE_DEPENDS *.gcspec)
 set(folder ${GHOSTHEAP_LIBRARY_DIR}/specs)
@@ -10,13 +10,17 @@ add_custom_command(OUTPUT copied
   DEPENDS ${texts} VERBATIM)
 
 set(objects "")
-foreach(name ${compiled})
+foreach(name core ${builtins})
   set(code ${CMAKE_CURRENT_BINARY_DIR}/${name}.c)
-  add_custom_command(OUTPUT ${folder}/${name}.so
-    COMMAND ghostheap spec compile specs/${name}.gcspec > ${code}
-    COMMAND ${CMAKE_C_COMPILER} ${GHOSTHEAP_SPEC_FLAGS} -o ${folder}/${name}.so ${code}
+  # Translating is quick and compiling is slow, so C that has not changed keeps its date.
+  add_custom_command(OUTPUT ${code}
+    COMMAND ghostheap spec compile specs/${name}.gcspec > ${code}.new
+    COMMAND ${CMAKE_COMMAND} -E copy_if_different ${code}.new ${code}
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     DEPENDS ghostheap ${texts} VERBATIM)
+  add_custom_command(OUTPUT ${folder}/${name}.so
+    COMMAND ${CMAKE_C_COMPILER} ${GHOSTHEAP_SPEC_FLAGS} -o ${folder}/${name}.so ${code}
+    DEPENDS ${code} VERBATIM)
   list(APPEND objects ${folder}/${name}.so)
 endforeach()
 add_custom_target(ghostheap_specs ALL DEPENDS copied ${objects})

@@ -4,8 +4,7 @@
 #ifndef COLLECTORS_CHENEY_H
 #define COLLECTORS_CHENEY_H
 
-#include "../parts/arena.h"
-#include "../parts/roots.h"
+#include "../parts/evacuator.h"
 
 /* The bitmap has one bit for each word of both spaces. */
 #define CHENEY_BITMAP_WORDS(space_words) TAG_TABLE_WORDS(2 * (space_words), 1)
@@ -21,9 +20,8 @@ typedef struct cheney {
   arena arena; /* a tag says that an object starts here */
   const root_set *roots;
   size_t space_words;
-  word *space; /* the one in use, which is to-space during a collection */
-  word *scan;  /* the copies from here up to `free` still point into from-space */
-  word *free;
+  word *space;      /* the one in use, which is to-space during a collection */
+  copy_queue queue; /* its `free` is also where the program allocates */
 } cheney;
 
 /* With GH_NO_GHOST, `host` is never used and can be NULL. */

@@ -9,23 +9,6 @@ static const char *const checkpoints[] = {
     [COPIED] = "copied", [ROOTED] = "rooted", [SCANNED] = "scanned", [FINISHED] = "finished"};
 
 static const gh_fault faults[] = {
-    SHARED_FAULTS("GcInv"),
-    [HASH_NOT_COPIED] = {"hash-not-copied", "a copy loses its hash", {"HashInv"}},
-    [LAST_WORD_NOT_COPIED] = {"last-word-not-copied",
-                              "the copy of a longer array is a word short",
-                              {"GcInv"}},
-    [NO_FORWARDING_POINTER] = {"no-forwarding-pointer",
-                               "an original does not lead to its copy",
-                               {"GcInv"}},
-    [INTERIOR_OFFSET_LOST] = {"interior-offset-lost",
-                              "an interior pointer ends up at the header",
-                              {"GcInv"}},
-    [FORWARDS_PRIMITIVES] = {"forwards-primitives",
-                             "a primitive that looks like a reference is forwarded",
-                             {"GcInv", "Crash"}},
-    [SCAN_STOPS_EARLY] = {"scan-stops-early",
-                          "the last copy is not scanned if it is small",
-                          {"GcInv"}},
     [COPY_HAS_NO_START_BIT] = {"copy-has-no-start-bit",
                                "a copy is missing from the bitmap",
                                {"GcInv"}},
@@ -38,6 +21,15 @@ static const gh_fault faults[] = {
     [EXACT_FIT_REFUSED] = {"exact-fit-refused",
                            "the last word of a space is never used",
                            {"Allocate"}},
+    OBJECT_MODEL_FAULTS("GcInv"),
+    {"hash-not-copied", "a copy loses its hash", {"HashInv"}},
+    {"last-word-not-copied", "the copy of a longer array is a word short", {"GcInv"}},
+    {"no-forwarding-pointer", "an original does not lead to its copy", {"GcInv"}},
+    {"interior-offset-lost", "an interior pointer ends up at the header", {"GcInv"}},
+    {"forwards-primitives",
+     "a primitive that looks like a reference is forwarded",
+     {"GcInv", "Crash"}},
+    {"scan-stops-early", "the last copy is not scanned if it is small", {"GcInv"}},
 };
 
 typedef struct cheney_plugin {
@@ -54,8 +46,8 @@ static void *open_heap(gh_host *host) {
   adapter_open(&self->adapter, host, &self->collector.arena);
   cheney_create(&self->collector, memory, &self->adapter.variables.roots, host);
   export_word(host, "space", &self->collector.space);
-  export_word(host, "scan", &self->collector.scan);
-  export_word(host, "free", &self->collector.free);
+  export_word(host, "scan", &self->collector.queue.scan);
+  export_word(host, "free", &self->collector.queue.free);
   return self;
 }
 

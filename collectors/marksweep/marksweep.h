@@ -4,41 +4,27 @@
 #ifndef COLLECTORS_MARKSWEEP_H
 #define COLLECTORS_MARKSWEEP_H
 
-#include "../parts/arena.h"
-#include "../parts/roots.h"
-#include "free_space.h"
-
-enum { COLOR_BITS = 2 };
-#define MARKSWEEP_COLOR_WORDS(heap_words) TAG_TABLE_WORDS(heap_words, COLOR_BITS)
+#include "../parts/marker.h"
+#include "../parts/sweeper.h"
 
 /* All of this is the caller's, needs no preparing, and must last as long as the collector. */
 typedef struct marksweep_memory {
   word *heap;
   size_t heap_words;
-  word *colors;
-  object **mark_stack; /* of any size: a small one costs only time */
+  word *colors;          /* COLOR_TABLE_WORDS of them */
+  uintptr_t *mark_stack; /* of any size: a small one costs only time */
   size_t mark_stack_capacity;
 } marksweep_memory;
-
-/* Each gray object that waits to be scanned is on the stack or, if that was full, has a block that
- * starts from `overflow_start` up to `overflow_end`. */
-typedef struct gray_set {
-  object **stack;
-  size_t depth;
-  size_t capacity;
-  word *overflow_start;
-  word *overflow_end;
-} gray_set;
 
 typedef struct marksweep {
   arena arena; /* a tag is a colour */
   const root_set *roots;
   free_space free;
-  gray_set gray;
-  word *swept; /* the end of the last object that the sweep has kept */
+  marker marker;
+  sweeper sweeper;
 } marksweep;
 
-/* With GH_NO_GHOST, `host` is never used and can be NULL. */
+/* `self` must then stay where it is. With GH_NO_GHOST, `host` is never used and can be NULL. */
 void marksweep_create(marksweep *self, marksweep_memory memory, const root_set *roots,
                       struct gh_host *host);
 

@@ -1,6 +1,7 @@
 #include "marksweep.h"
 
 #include "../parts/adapter.h"
+#include "../parts/exports.h"
 #include "ghost.h"
 
 enum { WORDS, MARK_STACK };
@@ -22,52 +23,26 @@ static const char *const checkpoints[] = {[ROOTED] = "rooted",
                                           [SWEPT] = "swept"};
 
 static const gh_fault faults[] = {
-    SHARED_FAULTS("NoBlackToWhite"),
-    [INTERIOR_ROOTS_IGNORED] = {"interior-roots-ignored",
-                                "an interior pointer keeps nothing alive",
-                                {"GcInv"}},
-    [OVERFLOW_FORGOTTEN] = {"overflow-forgotten",
-                            "an object that finds the stack full is dropped",
-                            {"GrayCovered"}},
-    [OVERFLOW_ONLY_GROWS_UP] = {"overflow-only-grows-up",
-                                "the range of overflow never extends downwards",
-                                {"GrayCovered"}},
-    [OVERFLOW_NOT_RESCANNED] = {"overflow-not-rescanned",
-                                "marking ends when the stack is empty",
-                                {"GcInv"}},
-    [MARK_STACK_OVERRUN] = {"mark-stack-overrun", "one object too many is pushed", {"Crash"}},
-    [SWEEP_KEEPS_BLACK] = {"sweep-keeps-black", "a survivor is not made white again", {"GcInv"}},
-    [SWEEP_KEEPS_DEAD_COLOR] = {"sweep-keeps-dead-color",
-                                "a freed object stays in the colour table",
-                                {"GcInv"}},
-    [GAP_STARTS_EARLY] = {"gap-starts-early",
-                          "a gap takes in the last word of the object before",
-                          {"GcInv"}},
-    [WILDERNESS_NEVER_REGROWS] = {"wilderness-never-regrows",
-                                  "the gap above the last survivor is lost",
-                                  {"Allocate"}},
     [FAILS_WITHOUT_COLLECTING] = {"fails-without-collecting",
                                   "a full heap is not collected",
                                   {"Allocate"}},
-    [CACHE_SURVIVES_SWEEP] = {"cache-survives-sweep",
-                              "the cache is kept although its words are freed again",
-                              {"FreeSpace"}},
-    [FREE_LIST_UNORDERED] = {"free-list-unordered",
-                             "each gap goes to the front of the list",
-                             {"FreeSpace"}},
-    [SPLIT_KEEPS_SIZE] = {"split-keeps-size",
-                          "an entry still covers what was cut from it",
-                          {"FreeSpace"}},
-    [SPLIT_LEAVES_CRUMB] = {"split-leaves-crumb",
-                            "an entry too small for a cache stays on the list",
-                            {"FreeSpace"}},
-    [EXACT_FIT_REFUSED] = {"exact-fit-refused",
-                           "first fit passes over an entry of just the right size",
-                           {"Allocate"}},
-    [SCRAPS_UNUSED] = {"scraps-unused", "a gap too small for a cache is never used", {"Allocate"}},
-    [WILDERNESS_OVERRUN] = {"wilderness-overrun",
-                            "an object may reach a word past the end of the heap",
-                            {"Crash"}},
+    OBJECT_MODEL_FAULTS("NoBlackToWhite"),
+    {"interior-roots-ignored", "an interior pointer keeps nothing alive", {"GcInv"}},
+    {"overflow-forgotten", "an object that finds the stack full is dropped", {"GrayCovered"}},
+    {"overflow-only-grows-up", "the range of overflow never extends downwards", {"GrayCovered"}},
+    {"overflow-not-rescanned", "marking ends when the stack is empty", {"GcInv"}},
+    {"mark-stack-overrun", "one object too many is pushed", {"Crash"}},
+    {"sweep-keeps-black", "a survivor is not made white again", {"GcInv"}},
+    {"sweep-keeps-dead-color", "a freed object stays in the colour table", {"GcInv"}},
+    {"gap-starts-early", "a gap takes in the last word of the object before", {"GcInv"}},
+    {"wilderness-never-regrows", "the gap above the last survivor is lost", {"Allocate"}},
+    {"cache-survives-sweep", "the cache is kept although its words are freed again", {"FreeSpace"}},
+    {"free-list-unordered", "each gap goes to the front of the list", {"FreeSpace"}},
+    {"split-keeps-size", "an entry still covers what was cut from it", {"FreeSpace"}},
+    {"split-leaves-crumb", "an entry too small for a cache stays on the list", {"FreeSpace"}},
+    {"exact-fit-refused", "first fit passes over an entry of just the right size", {"Allocate"}},
+    {"scraps-unused", "a gap too small for a cache is never used", {"Allocate"}},
+    {"wilderness-overrun", "an object may reach a word past the end of the heap", {"Crash"}},
 };
 
 typedef struct marksweep_plugin {
@@ -75,29 +50,17 @@ typedef struct marksweep_plugin {
   marksweep collector;
 } marksweep_plugin;
 
-static void export_variables(gh_host *host, const marksweep *collector) {
-  export_word(host, "cache", &collector->free.cache.start);
-  export_word(host, "cache_end", &collector->free.cache.end);
-  export_word(host, "free_list", &collector->free.list.first);
-  export_word(host, "scraps", &collector->free.scraps.first);
-  export_word(host, "wilderness", &collector->free.wilderness.start);
-  export_word(host, "wilderness_end", &collector->free.wilderness.end);
-  export_word(host, "mark_depth", &collector->gray.depth);
-  export_word(host, "overflow_start", &collector->gray.overflow_start);
-  export_word(host, "overflow_end", &collector->gray.overflow_end);
-  export_word(host, "swept_up_to", &collector->swept);
-}
-
 static void *open_heap(gh_host *host) {
   marksweep_plugin *self = host->reallocate(host, NULL, sizeof *self);
   marksweep_memory memory = {.heap_words = host->settings[WORDS],
                              .mark_stack_capacity = host->settings[MARK_STACK]};
   memory.heap = lend(host, "heap", memory.heap_words * sizeof(word));
-  memory.colors = lend(host, "tags", MARKSWEEP_COLOR_WORDS(memory.heap_words) * sizeof(word));
-  memory.mark_stack = lend(host, "mark_stack", memory.mark_stack_capacity * sizeof(object *));
+  memory.colors = lend(host, "tags", COLOR_TABLE_WORDS(memory.heap_words) * sizeof(word));
+  memory.mark_stack = lend(host, "mark_stack", memory.mark_stack_capacity * sizeof(uintptr_t));
   adapter_open(&self->adapter, host, &self->collector.arena);
   marksweep_create(&self->collector, memory, &self->adapter.variables.roots, host);
-  export_variables(host, &self->collector);
+  export_gray_set(host, &self->collector.marker.gray);
+  export_sweeper(host, &self->collector.sweeper);
   return self;
 }
 

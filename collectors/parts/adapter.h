@@ -3,7 +3,6 @@
 #define COLLECTORS_ADAPTER_H
 
 #include "arena.h"
-#include "faults.h"
 #include "kinds.h"
 #include "lend.h"
 #include "variables.h"
@@ -50,48 +49,27 @@ gh_node adapter_peek_identity(void *heap, gh_view holder);
     .max = 1 << 28, .per_live_object = 16                                                          \
   }
 
-/* `lost_field` is the invariant that notices when the collector passes over a pointer field. */
-#define SHARED_FAULTS(lost_field)                                                                  \
-  [DENSE_MASK_CUT_SHORT] = {"dense-mask-cut-short",                                                \
-                            "only 32 bits of a mask are read",                                     \
-                            {lost_field}},                                                         \
-  [SPARSE_LIST_CUT_SHORT] = {"sparse-list-cut-short",                                              \
-                             "the eighth offset of a list is lost",                                \
-                             {lost_field}},                                                        \
-  [TABLE_CUT_SHORT] = {"table-cut-short", "the last offset of a table is lost", {lost_field}},     \
-  [SKIPS_LAST_ELEMENT] = {"skips-last-element",                                                    \
-                          "the last of three or more elements is not scanned",                     \
-                          {lost_field}},                                                           \
-  [LENGTH_IS_FIRST_EXTENT] = {"length-is-first-extent",                                            \
-                              "an array is scanned as if it had one dimension",                    \
-                              {lost_field}},                                                       \
-  [WRONG_DESCRIPTOR] = {"wrong-descriptor",                                                        \
-                        "a descriptor calls a primitive a pointer",                                \
-                        {"PointerMaps"}},                                                          \
-  [DIRTY_FIELDS] = {"dirty-fields", "a new fixed object is not zeroed", {"ObjInv"}},               \
-  [DIRTY_PADDING] = {"dirty-padding", "a new object with no elements is not zeroed", {"Padding"}}, \
-  [SKIPS_LAST_SEGMENT] = {"skips-last-segment",                                                    \
-                          "the last static segment is not scanned",                                \
-                          {"GcInv"}},                                                              \
-  [BITMAP_REPEATS] = {"bitmap-repeats",                                                            \
-                      "a segment's first eight bits stand for all its slots",                      \
-                      {"GcInv"}},                                                                  \
-  [SKIPS_OLDEST_FRAME] = {"skips-oldest-frame",                                                    \
-                          "the frame with no caller is not scanned",                               \
-                          {"GcInv"}},                                                              \
-  [SKIPS_LAST_CALL_SITE] = {"skips-last-call-site",                                                \
-                            "the search of call sites never finds the last",                       \
-                            {"GcInv"}},                                                            \
-  [COMPRESSES_TOO_MUCH] = {"compresses-too-much",                                                  \
-                           "maps of different forms are taken to be equal",                        \
-                           {"RootMaps"}},                                                          \
-  [PAST_END_IS_NEXT_OBJECT] = {"past-end-is-next-object",                                          \
-                               "a pointer just past an object is taken for the next",              \
-                               {"GcInv", "Effective", "Crash"}},                                   \
-  [HEAP_START_IS_INSIDE] = {"heap-start-is-inside",                                                \
-                            "a pointer just past what lies below the heap is followed",            \
-                            {"Crash"}},                                                            \
-  [HEAP_END_IS_OUTSIDE] = {                                                                        \
-      "heap-end-is-outside", "a pointer just past the heap's last word is ignored", {"GcInv"}}
+/* For a collector that offers the faults of the object model, after its own. `lost_field` is the
+ * invariant that notices when the collector passes over a pointer field. */
+/* clang-format off */
+#define OBJECT_MODEL_FAULTS(lost_field)                                                            \
+  {"dense-mask-cut-short", "only 32 bits of a mask are read", {lost_field}},                       \
+  {"sparse-list-cut-short", "the eighth offset of a list is lost", {lost_field}},                  \
+  {"table-cut-short", "the last offset of a table is lost", {lost_field}},                         \
+  {"skips-last-element", "the last of three or more elements is not scanned", {lost_field}},       \
+  {"length-is-first-extent", "an array is scanned as if it had one dimension", {lost_field}},      \
+  {"wrong-descriptor", "a descriptor calls a primitive a pointer", {"PointerMaps"}},               \
+  {"dirty-fields", "a new fixed object is not zeroed", {"ObjInv"}},                                \
+  {"dirty-padding", "a new object with no elements is not zeroed", {"Padding"}},                   \
+  {"skips-last-segment", "the last static segment is not scanned", {"GcInv"}},                     \
+  {"bitmap-repeats", "a segment's first eight bits stand for all its slots", {"GcInv"}},           \
+  {"skips-oldest-frame", "the frame with no caller is not scanned", {"GcInv"}},                    \
+  {"skips-last-call-site", "the search of call sites never finds the last", {"GcInv"}},            \
+  {"compresses-too-much", "maps of different forms are taken to be equal", {"RootMaps"}},          \
+  {"past-end-is-next-object", "a pointer just past an object is taken for the next",               \
+   {"GcInv", "Effective", "Crash"}},                                                               \
+  {"heap-start-is-inside", "a pointer just past what lies below the heap is followed", {"Crash"}}, \
+  {"heap-end-is-outside", "a pointer just past the heap's last word is ignored", {"GcInv"}}
+/* clang-format on */
 
 #endif

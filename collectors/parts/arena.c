@@ -2,7 +2,7 @@
 
 #include "faults.h"
 
-#define FAULT(name) GH_FAULT(self->host, name)
+#define FAULT(name) PART_FAULT(self->host, name)
 
 /* Where a word's tag is, with the table seen as one long row of bits. */
 static size_t bit_of(const arena *self, const word *at) {
@@ -23,8 +23,8 @@ static size_t next_table_word(size_t bit) {
 }
 
 bool arena_holds(const arena *self, const void *pointer) {
-  return (uintptr_t)pointer > (uintptr_t)self->start - FAULT(HEAP_START_IS_INSIDE) &&
-         (uintptr_t)pointer <= (uintptr_t)self->end - FAULT(HEAP_END_IS_OUTSIDE);
+  return (uintptr_t)pointer > (uintptr_t)self->start - FAULT("heap-start-is-inside") &&
+         (uintptr_t)pointer <= (uintptr_t)self->end - FAULT("heap-end-is-outside");
 }
 
 unsigned arena_tag(const arena *self, const word *block) {
@@ -54,13 +54,20 @@ word *arena_next_block(const arena *self, const word *from, word *limit) {
   return limit;
 }
 
+word *arena_previous_block(const arena *self, const word *from, const word *limit) {
+  size_t least = bit_of(self, limit);
+  for (size_t end = bit_of(self, from); end > least; end = (end - 1) / 64 * 64) {
+    size_t index = (end - 1) / 64;
+    word tags = self->tags[index] & low_bits(end - index * 64);
+    if (tags != 0)
+      return word_of(self, index * 64 + 63 - (size_t)__builtin_clzll(tags));
+  }
+  return NULL;
+}
+
 /* One word below the pointer is always inside the object's block. */
 object *arena_object_around(const arena *self, const void *pointer) {
   size_t words = ((uintptr_t)pointer - (uintptr_t)self->start) / sizeof(word);
-  size_t bit = bit_of(self, self->start + words - !FAULT(PAST_END_IS_NEXT_OBJECT));
-  size_t index = bit / 64;
-  word tags = self->tags[index] & low_bits(bit % 64 + self->tag_bits);
-  while (tags == 0)
-    tags = self->tags[--index];
-  return object_in(word_of(self, index * 64 + 63 - (size_t)__builtin_clzll(tags)));
+  const word *above = self->start + words + FAULT("past-end-is-next-object");
+  return object_in(arena_previous_block(self, above, self->start));
 }

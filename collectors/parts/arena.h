@@ -26,6 +26,10 @@ void arena_clear_tags(arena *self, const word *from, const word *limit);
 /* The first block at or after `from`. If none starts below `limit`, the result is not below it. */
 word *arena_next_block(const arena *self, const word *from, word *limit);
 
+/* The last block below `from`, if one starts at or above `limit`. Otherwise NULL, or a block below
+ * `limit`. */
+word *arena_previous_block(const arena *self, const word *from, const word *limit);
+
 /* The object that a reference or an interior pointer belongs to. */
 object *arena_object_around(const arena *self, const void *pointer);
 

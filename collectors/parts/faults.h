@@ -1,28 +1,13 @@
-/* The planted faults of the parts that marksweep and cheney share. Each collector numbers its own
- * after these, and adapter.h describes them. */
+/* A part cannot know how a collector numbers its faults, so it asks for its own by name. One is
+ * offered by just those collectors that have an entry of that name, anywhere in their lists. */
 #ifndef COLLECTORS_FAULTS_H
 #define COLLECTORS_FAULTS_H
 
 #include <ghostheap/ghost.h>
 
-enum {
-  DENSE_MASK_CUT_SHORT,
-  SPARSE_LIST_CUT_SHORT,
-  TABLE_CUT_SHORT,
-  SKIPS_LAST_ELEMENT,
-  LENGTH_IS_FIRST_EXTENT,
-  WRONG_DESCRIPTOR,
-  DIRTY_FIELDS,
-  DIRTY_PADDING,
-  SKIPS_LAST_SEGMENT,
-  BITMAP_REPEATS,
-  SKIPS_OLDEST_FRAME,
-  SKIPS_LAST_CALL_SITE,
-  COMPRESSES_TOO_MUCH,
-  PAST_END_IS_NEXT_OBJECT,
-  HEAP_START_IS_INSIDE,
-  HEAP_END_IS_OUTSIDE,
-  SHARED_FAULT_COUNT,
-};
+#define PART_FAULT(host, name)                                                                     \
+  (GH_GHOST_ENABLED && (host)->fault != GH_NO_FAULT && fault_is_named((host)->fault, name))
+
+bool fault_is_named(uint32_t fault, const char *name) __attribute__((cold, pure));
 
 #endif

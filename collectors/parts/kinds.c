@@ -75,7 +75,7 @@ const descriptor *lend_descriptors(gh_host *host) {
   uint32_t *table = lend(host, "tables", sizeof pointer_table);
   memcpy(types, descriptors, sizeof descriptors);
   types[TABLE].pointers.table = memcpy(table, pointer_table, sizeof pointer_table);
-  if (GH_FAULT(host, WRONG_DESCRIPTOR))
+  if (PART_FAULT(host, "wrong-descriptor"))
     types[STRUCT_GRID].pointers.bits = 0x3;
   return types;
 }

@@ -50,9 +50,9 @@ size_t words_needed(const descriptor *type, const uint32_t *extents) {
 object *object_create(word *block, const descriptor *type, const uint32_t *extents, gh_host *host) {
   uint64_t length = length_of(type, extents);
   size_t words = block_words(type, length);
-  if (GH_FAULT(host, DIRTY_FIELDS) && type->rank == 0)
+  if (PART_FAULT(host, "dirty-fields") && type->rank == 0)
     words = 1;
-  if (GH_FAULT(host, DIRTY_PADDING) && length == 0)
+  if (PART_FAULT(host, "dirty-padding") && length == 0)
     words = 1;
   memset(block, 0, words * sizeof(word));
   object *fresh = object_in(block);
@@ -81,9 +81,9 @@ void visit_fields(const visitor *self, object *holder) {
   if (type->pointers.bits == 0)
     return;
   uint32_t length = object_length(holder);
-  if (GH_FAULT(self->host, SKIPS_LAST_ELEMENT) && length > 2)
+  if (PART_FAULT(self->host, "skips-last-element") && length > 2)
     length--;
-  if (GH_FAULT(self->host, LENGTH_IS_FIRST_EXTENT) && type->rank > 1)
+  if (PART_FAULT(self->host, "length-is-first-extent") && type->rank > 1)
     length = ((sequence *)holder)->extents[0];
   void **record = object_records(holder);
   for (; length > 0; length--, record += type->record_bytes / sizeof(word))

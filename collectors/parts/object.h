@@ -1,5 +1,5 @@
-/* The object model of marksweep and cheney, in the manner of Bartok's. An object takes up a block
- * of whole words, and a reference points at the second of them:
+/* The object model of the practical collectors, in the manner of Bartok's. An object takes up a
+ * block of whole words, and a reference points at the second of them:
  *
  *     fixed    hash | header | the one record
  *     string   hash | header | length, characters, a zero character
@@ -18,6 +18,11 @@
 
 typedef uint64_t word;
 _Static_assert(sizeof(word) == sizeof(void *), "a word must hold a pointer exactly");
+
+typedef struct chunk {
+  word *start;
+  word *end;
+} chunk;
 
 /* A descriptor lies outside the heap, and outlives the objects that point to it. */
 typedef struct descriptor {

@@ -15,7 +15,7 @@ typedef struct runtime {
   marksweep marker;
   word *heap;
   word *tags;
-  object *mark_stack[1]; /* so that marking nearly always overflows */
+  uintptr_t mark_stack[1]; /* so that marking nearly always overflows */
   void *globals[GLOBAL_COUNT];
   segment segment;
   root_set roots;

@@ -1,0 +1,28 @@
+/* The mark loop of gray_set.h, for the objects of an arena whose tags are colours. */
+#ifndef COLLECTORS_MARKER_H
+#define COLLECTORS_MARKER_H
+
+#include "colors.h"
+#include "gray_set.h"
+#include "roots.h"
+
+typedef struct marker marker;
+struct marker {
+  arena *arena;
+  gray_set gray; /* an item is an object's address */
+  /* Is given each gray object, and must make it black, as marker_blacken does. */
+  void (*scan)(void *collector, object *gray);
+  void *collector;
+};
+
+/* Turns a white object gray. `reference` is whatever a field can hold. */
+void marker_shade(marker *self, void *reference);
+void marker_shade_roots(marker *self, const root_set *roots);
+
+/* Shades what the object's fields point to, and makes it black. */
+void marker_blacken(marker *self, object *gray);
+
+/* As gray_set_drain. */
+size_t marker_drain(marker *self, size_t budget);
+
+#endif
