@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #define BIT(name) (UINT32_C(1) << OPTION_##name)
-#define RUNNING (BIT(FAULT) | BIT(SPEC) | BIT(SET) | BIT(CHECKING) | BIT(JSON))
+#define RUNNING (BIT(FAULT) | BIT(SPEC) | BIT(SET) | BIT(GC_STRESS) | BIT(CHECKING) | BIT(JSON))
 #define SEARCHING                                                                                  \
   (BIT(WORKLOAD) | BIT(LIVE) | BIT(SHAPE) | BIT(SEED) | BIT(OPS) | BIT(TIME) | BIT(JOBS) |         \
    BIT(KEEP_GOING) | BIT(KNOWN))

@@ -17,6 +17,7 @@ static const struct {
     [OPTION_FAULT] = {"fault", "NAME", "switch on a planted fault, or 'none'"},
     [OPTION_SPEC] = {"spec", "FILE", "check against this spec, not the collector's own"},
     [OPTION_SET] = {"set", "NAME=VALUE", "fix a setting; may be repeated"},
+    [OPTION_GC_STRESS] = {"gc-stress", NULL, "collect at every allocation"},
     [OPTION_CHECKING] = {"checking", "HOW", "incremental, full or off"},
     [OPTION_WORKLOAD] = {"workload", "NAME",
                          "mixed (the default), random, large, trees, splay, queue or chain"},

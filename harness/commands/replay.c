@@ -15,7 +15,8 @@ typedef struct replay {
 static void add_overrides(replay *self, option which, const char *spelling) {
   GH_EACH (value, self->given->values[which]) {
     GH_PUSH(self->overrides, spelling);
-    GH_PUSH(self->overrides, *value);
+    if (**value)
+      GH_PUSH(self->overrides, *value);
   }
 }
 
@@ -92,6 +93,7 @@ exit_code command_replay(const options *given) {
   add_overrides(&self, OPTION_COLLECTOR, "--collector");
   add_overrides(&self, OPTION_FAULT, "--fault");
   add_overrides(&self, OPTION_SET, "--set");
+  add_overrides(&self, OPTION_GC_STRESS, "--gc-stress");
   GH_PUSH(self.overrides, NULL);
   script_list scripts = {0};
   gh_error error;

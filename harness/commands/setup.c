@@ -35,7 +35,7 @@ static bool apply_overrides(const options *given, trace *run, gh_error *error) {
   GH_EACH (assignment, given->values[OPTION_SET])
     if (!apply_setting(run, *assignment, error))
       return false;
-  return true;
+  return !value_of(given, OPTION_GC_STRESS) || apply_setting(run, "gc-stress=on", error);
 }
 
 static bool read_checking(const options *given, gh_checking *checking, gh_error *error) {

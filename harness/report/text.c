@@ -20,6 +20,8 @@ const char *const counter_names[GH_COUNTER_COUNT] = {
     [GH_COUNT_FREED] = "freed",
     [GH_COUNT_MOVED] = "moved",
     [GH_COUNT_CLEARED] = "weak_cleared",
+    [GH_COUNT_FINALIZED] = "finalized",
+    [GH_COUNT_REFUSED] = "refused",
     [GH_COUNT_CHECKPOINTS] = "checkpoints",
     [GH_COUNT_PASSED_OVER] = "passed_over",
 };
@@ -214,12 +216,13 @@ static void list_checked(FILE *out, const account *books, const gh_spec *spec) {
   end_listing(&names);
 }
 
+/* What a collector does not have takes one line, however many clauses are about it. */
 static void list_unchecked(FILE *out, const account *books, const subject *checked) {
   const char *label = "not checked";
   for (size_t i = 0; i < checked->spec->clause_count; i++) {
     const gh_site *site = site_of(checked->spec, i);
     const char *reason = why_unchecked(books, checked, i);
-    if (!reason)
+    if (!reason || gh_missing_feature(&checked->spec->clauses[i], checked->plugin->collector))
       continue;
     fprintf(out, "  %-*s%s%s (", LABEL_WIDTH, label, site->text,
             checked->spec->clauses[i].events ? "" : " at checkpoints");
@@ -227,6 +230,17 @@ static void list_unchecked(FILE *out, const account *books, const subject *check
     fprintf(out, ":%" PRIu32 "): %s\n", site->line, reason);
     label = "";
   }
+  listing features = {out, label, 0};
+  for (size_t i = 0; i < checked->spec->clause_count; i++) {
+    const gh_clause *clauses = checked->spec->clauses;
+    const char *feature = gh_missing_feature(&clauses[i], checked->plugin->collector);
+    for (size_t j = 0; j < i && feature; j++)
+      feature =
+          gh_missing_feature(&clauses[j], checked->plugin->collector) == feature ? NULL : feature;
+    if (feature)
+      list_item(&features, "what %s", feature);
+  }
+  end_listing(&features);
 }
 
 void print_coverage(FILE *out, const account *books, const subject *checked) {

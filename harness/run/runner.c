@@ -14,6 +14,7 @@ struct runner {
   job *job;
   gh_checker *checker;
   uint32_t register_count;
+  bool stress;
   const gh_op *op; /* the one being performed */
   bool *written;   /* by live object */
   bool spoilt;     /* a heap was abandoned, and not all of its memory was lent */
@@ -46,13 +47,16 @@ static void abandon_trace(void *context) {
 
 static void prepare_checker(runner *self) {
   const subject *checked = self->subject;
-  if (self->register_count == register_count_of(&self->job->header))
+  bool stress = self->job->header.settings[SETTING_STRESS];
+  if (self->register_count == register_count_of(&self->job->header) && self->stress == stress)
     return;
+  self->stress = stress;
   discard_checker(self);
   self->register_count = register_count_of(&self->job->header);
   gh_checker_options options = {.depth = checked->depth,
                                 .register_count = self->register_count,
                                 .checking = checked->checking,
+                                .stress = stress,
                                 .stores = checked->build->stores,
                                 .stop = abandon_trace,
                                 .context = self};

@@ -108,10 +108,11 @@ static void add_root_sets(signature *to, const trace_header *header, gh_op op) {
 }
 
 /* An operation that stands for a series of others counts as those. */
-static uint32_t codes_of(const gh_op *op) {
+static uint64_t codes_of(const gh_op *op) {
+  _Static_assert(GH_OPCODE_COUNT <= 64, "a mask has a bit for each");
   if (builds_structure(op->code))
     return 1U << GH_OP_NEW | (uint32_t)(op->number > 1) << GH_OP_STORE;
-  return 1U << (op->code == GH_OP_FINISH ? GH_OP_STEP : op->code);
+  return UINT64_C(1) << (op->code == GH_OP_FINISH ? GH_OP_STEP : op->code);
 }
 
 static void add_op(signature *to, const gh_op *op) {

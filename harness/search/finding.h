@@ -16,8 +16,8 @@ typedef struct finding {
 /* Two findings are the same if these are equal, byte for byte. */
 typedef struct signature {
   char invariant[GH_MAX_NAME + 4];
-  uint32_t codes;
   uint32_t accesses;
+  uint64_t codes;
   uint32_t edges;
   uint32_t kinds;
   uint32_t operations;

@@ -2,7 +2,8 @@
 
 #include "../trace/syntax.h"
 
-enum { ENDING_OPS = 2, LONGEST_BODY = MAX_GENERATED_OPS - ENDING_OPS };
+enum { ENDING_OPS = 7, LONGEST_BODY = MAX_GENERATED_OPS - ENDING_OPS };
+enum { LATEST_REFUSAL = 256 };
 enum { LARGEST_PROGRAM = 128, SMALLEST_STRUCTURE = 64, LARGEST_STRUCTURE = 1 << 13 };
 
 /* A trace of these costs hundreds of short ones, so they get a like share of the time. */
@@ -87,14 +88,35 @@ static void make_body(mutator *self, workload shape) {
   make_random_moves(self);
 }
 
-/* The collection at the end brings any damage to light. */
+/* A start that fails part of the way can come only after a shutdown. */
+static void shut_down(mutator *self) {
+  dice *luck = &self->picker.dice;
+  attempt(self, (gh_op){.code = GH_OP_SHUTDOWN});
+  if (one_in(luck, 4) &&
+      attempt(self, (gh_op){GH_OP_FAIL, .number = roll_magnitude(luck, 1, LATEST_REFUSAL)}) &&
+      attempt(self, (gh_op){.code = GH_OP_OPEN}))
+    attempt(self, (gh_op){.code = GH_OP_SHUTDOWN});
+}
+
+/* A collection at the end brings any damage to light, and so does a shutdown. */
+static void make_ending(mutator *self) {
+  dice *luck = &self->picker.dice;
+  bool shuts_down =
+      collector_offers(self->picker.header->collector, GH_OP_SHUTDOWN) && one_in(luck, 2);
+  if (!shuts_down || one_in(luck, 2)) {
+    if (one_in(luck, 2))
+      attempt(self, (gh_op){.code = GH_OP_FINISH});
+    attempt(self, (gh_op){.code = GH_OP_COLLECT});
+    attempt(self, (gh_op){.code = GH_OP_DRAIN});
+  }
+  if (shuts_down)
+    shut_down(self);
+}
 void generate_trace(dice luck, workload shape, const trace_header *header,
                     const gh_checker *checker, op_sink *sink, void *context) {
   mutator self = {{luck, header, &gh_checker_state(checker)->graph}, checker, sink, context};
   form_habits(&self.picker);
   make_body(&self, shape == WORKLOAD_MIXED ? draw_workload(&self.picker.dice, header) : shape);
   self.ops_left = self.stopped ? 0 : ENDING_OPS;
-  if (one_in(&self.picker.dice, 2))
-    attempt(&self, (gh_op){.code = GH_OP_FINISH});
-  attempt(&self, (gh_op){.code = GH_OP_COLLECT});
+  make_ending(&self);
 }

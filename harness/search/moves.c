@@ -5,7 +5,16 @@
 
 #include "../trace/syntax.h"
 
-enum { ATTACH = GH_OP_CHAIN, PREPEND, TRANSFER, UNROOT, INTERRUPT, MOVE_COUNT };
+enum {
+  ATTACH = GH_OP_FAIL_ALL, /* the operations before this one are moves by themselves */
+  PREPEND,
+  TRANSFER,
+  UNROOT,
+  INTERRUPT,
+  STARVE,
+  ABANDON,
+  MOVE_COUNT,
+};
 enum { TRIES = 4, LONGEST_INTERRUPTION = 3, PHASE_STEPS = 8, MISSES_ALLOWED = 64 };
 
 /* Running sums of the weights. */
@@ -68,8 +77,16 @@ static bool transfer(mutator *self) {
          attempt(self, erase) && attempt(self, store) && unroot(self, store.source);
 }
 
+/* Several objects die between two collections, with nothing else happening. */
+static bool abandon(mutator *self) {
+  attempt(self, (gh_op){.code = GH_OP_COLLECT});
+  for (int i = 0; i < TRIES; i++)
+    unroot(self, pick_object(&self->picker));
+  return attempt(self, (gh_op){.code = GH_OP_COLLECT});
+}
+
 static bool is_whole_collection(uint32_t move) {
-  return move == GH_OP_COLLECT || move == GH_OP_FINISH || move == GH_OP_ACT;
+  return move == GH_OP_COLLECT || move == GH_OP_FINISH || move == GH_OP_ACT || move == ABANDON;
 }
 
 static uint32_t draw_move(mutator *self, const repertoire *moves) {
@@ -98,6 +115,16 @@ static bool interrupt(mutator *self, const repertoire *moves) {
   return attempt(self, (gh_op){.code = GH_OP_FINISH});
 }
 
+/* A move or two with no memory to be had. */
+static bool starve(mutator *self, const repertoire *moves) {
+  attempt(self, (gh_op){.code = GH_OP_FAIL_ALL});
+  for (uint32_t left = 1 + roll_below(&self->picker.dice, 2); left > 0; left--) {
+    uint32_t move = draw_move(self, moves);
+    make_move(self, moves, move < INTERRUPT ? move : GH_OP_NEW);
+  }
+  return attempt(self, (gh_op){.code = GH_OP_FAIL_NONE});
+}
+
 static bool make_move(mutator *self, const repertoire *moves, uint32_t move) {
   switch (move) {
   case ATTACH:
@@ -110,18 +137,29 @@ static bool make_move(mutator *self, const repertoire *moves, uint32_t move) {
     return unroot(self, pick_object(&self->picker));
   case INTERRUPT:
     return interrupt(self, moves);
+  case STARVE:
+    return starve(self, moves);
+  case ABANDON:
+    return abandon(self);
   default:
     return attempt(self, pick_op(&self->picker, (gh_opcode)move));
   }
 }
 
-/* Whole collections undo what the other moves build up, so they are rarer. NEW is never left out.
- */
+static gh_opcode needed_for(uint32_t move) {
+  static const gh_opcode needs[MOVE_COUNT] = {
+      [INTERRUPT] = GH_OP_STEP, [STARVE] = GH_OP_FAIL_ALL, [ABANDON] = GH_OP_FINALIZE};
+  return move < ATTACH ? (gh_opcode)move : needs[move];
+}
+
+/* Whole collections undo what the other moves build up, and a failure or a finalizer has effects
+ * that last, so they are rarer. NEW is never left out. */
 static uint32_t draw_weight(picker *self, uint32_t move) {
-  gh_opcode needed = move == INTERRUPT ? GH_OP_STEP : GH_OP_NEW;
-  if (!collector_offers(self->header->collector, move < ATTACH ? (gh_opcode)move : needed))
+  if (!collector_offers(self->header->collector, needed_for(move)))
     return 0;
-  uint32_t weight = (is_whole_collection(move) ? 1U : 4U) << roll_below(&self->dice, 3);
+  bool is_rare =
+      is_whole_collection(move) || move == STARVE || (move >= GH_OP_FINALIZE && move <= GH_OP_FAIL);
+  uint32_t weight = (is_rare ? 1U : 4U) << roll_below(&self->dice, 3);
   return one_in(&self->dice, 2) ? weight : move == GH_OP_NEW;
 }
 

@@ -155,6 +155,8 @@ static uint64_t pick_number(picker *self, const gh_op *op) {
     return pick_offset(self, op->source);
   case GH_OP_OUTSIDE:
     return roll_below(&self->dice, OUTSIDE_POINTERS);
+  case GH_OP_KEY:
+    return roll_magnitude(&self->dice, 0, self->habits.longest);
   case GH_OP_PUSH:
     return roll_below(
         &self->dice,
@@ -196,6 +198,9 @@ static void pick_operand(picker *self, gh_op *op, char operand) {
     break;
   case ROOT_SET:
     op->choice = pick_root_set(self);
+    break;
+  case WEAKNESS:
+    op->choice = roll_below(&self->dice, (GH_WEAK_KEYS | GH_WEAK_VALUES) + 1);
     break;
   default:
     break;

@@ -4,7 +4,7 @@ target_include_directories(ghostheap_program_testing PUBLIC .)
 target_link_libraries(ghostheap_program_testing PUBLIC ghostheap_testing PkgConfig::HARNESS_NEEDS)
 
 file(GLOB tests CONFIGURE_DEPENDS *_test.c)
-ghostheap_add_tests(harness-tests SOURCES ${tests} sample.c
+ghostheap_add_tests(harness-tests SOURCES ${tests} puppet.c sample.c
   LIBRARIES ghostheap_harness ghostheap_program_testing)
 
 # add_test_plugin(NAME SOURCE [definition...])

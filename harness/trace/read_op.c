@@ -100,7 +100,7 @@ static bool match_source(matcher *self, gh_slot *slot) {
 }
 
 static bool match_field(matcher *self, gh_place *place) {
-  uint64_t index;
+  uint64_t index = 0;
   if (match_number(self, GH_MAX_FIELDS, &index, "a field's number")) {
     *place = (gh_place){place->slot, GH_FIELD, (uint32_t)index};
     return true;
@@ -150,6 +150,8 @@ static bool match_part(matcher *self, const char *part, size_t length, gh_op *op
     return match_choice(self, OPERATION, &op->choice, "a declared operation");
   case ROOT_SET:
     return match_choice(self, ROOT_SET, &op->choice, "a root set");
+  case WEAKNESS:
+    return match_choice(self, WEAKNESS, &op->choice, "'none', 'keys', 'values' or 'both'");
   default:
     return match_literal(self, part, length);
   }

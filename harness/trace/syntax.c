@@ -21,6 +21,20 @@ const op_form op_forms[GH_OPCODE_COUNT] = {
     [GH_OP_OUTSIDE] = {"outside", "T = outside N", NEEDS(outside)},
     [GH_OP_PUSH] = {"push", "push R N", NEEDS(push)},
     [GH_OP_POP] = {"pop", "pop R", NEEDS(pop)},
+    [GH_OP_WEAKEN] = {"weaken", "weaken S W", NEEDS(weaken)},
+    [GH_OP_KEY] = {"key", "T = key N of S", NEEDS(load_key)},
+    [GH_OP_FINALIZE] = {"finalize", "finalize S", NEEDS(attach_finalizer)},
+    [GH_OP_FINALIZE_UNROOT] = {"finalize then unroot", "finalize S then T = nil", NEEDS(revive)},
+    [GH_OP_FINALIZE_REVIVE] = {"finalize then revive", "finalize S then T = self", NEEDS(revive)},
+    [GH_OP_FINALIZE_COLLECT] = {"finalize then collect", "finalize S then collect", NEEDS(revive)},
+    [GH_OP_FINALIZE_NEW] = {"finalize then new", "finalize S then T = new K L", NEEDS(revive)},
+    [GH_OP_DRAIN] = {"drain", "drain", NEEDS(drain)},
+    [GH_OP_URGE] = {"collect inside", "collect inside", NEEDS(collect), GH_HEEDS_URGING},
+    [GH_OP_FAIL] = {"fail", "fail C", NEEDS(allocate), GH_FALLIBLE},
+    [GH_OP_FAIL_ALL] = {"fail all", "fail all", NEEDS(allocate), GH_FALLIBLE},
+    [GH_OP_FAIL_NONE] = {"fail none", "fail none", NEEDS(allocate), GH_FALLIBLE},
+    [GH_OP_SHUTDOWN] = {"shutdown", "shutdown", NEEDS(shutdown)},
+    [GH_OP_OPEN] = {"open", "open", NEEDS(shutdown)},
     [GH_OP_CHAIN] = {"chain", "T = chain N K", NEEDS(allocate)},
     [GH_OP_TREE] = {"tree", "T = tree N K", NEEDS(allocate)},
     [GH_OP_FILL_TREE] = {"fill tree", "fill tree N K", NEEDS(allocate)},
@@ -34,13 +48,17 @@ bool has_operand(gh_opcode code, enum operand operand) {
 bool collector_offers(const gh_collector *collector, gh_opcode code) {
   void (*callback)(void);
   memcpy(&callback, (const char *)collector + op_forms[code].callback, sizeof callback);
-  return callback && (collector->operations.count > 0 || !has_operand(code, OPERATION));
+  return callback && !(op_forms[code].trait & ~collector->traits) &&
+         (collector->operations.count > 0 || !has_operand(code, OPERATION));
 }
 
 #define NAME_IN(list, index) ((index) < (list).count ? (list).items[index].name : NULL)
 
 const char *choice_name(const gh_collector *collector, enum operand operand, size_t choice) {
+  static const char *const weaknesses[] = {"none", "keys", "values", "both", NULL};
   switch (operand) {
+  case WEAKNESS:
+    return weaknesses[GH_MIN(choice, GH_COUNT_OF(weaknesses) - 1)];
   case KIND:
     return NAME_IN(collector->kinds, choice);
   case OPERATION:
@@ -92,7 +110,7 @@ static bool is_valid_stack_op(const gh_root_set *set, const gh_op *op, gh_error 
 
 static bool is_valid_allocation(const gh_kind *kind, const gh_op *op, gh_error *cause) {
   gh_links links;
-  if (op->code == GH_OP_NEW)
+  if (has_operand(op->code, LENGTH))
     return is_between(op, kind->min_length, kind->max_length, "the length", cause);
   if (!gh_find_links(kind, &links))
     return REFUSE("the kind '%s' does not have two strong pointer fields", kind->name);
@@ -110,5 +128,6 @@ bool is_valid_op(const gh_collector *collector, const gh_op *op, gh_error *cause
     return is_valid_allocation(&collector->kinds.items[op->choice], op, cause);
   if (has_operand(op->code, COUNT))
     return is_between(op, 1, MAX_STEPS, "the count", cause);
-  return op->code != GH_OP_OUTSIDE || is_between(op, 0, UINT32_MAX, "the number", cause);
+  return (op->code != GH_OP_OUTSIDE && op->code != GH_OP_KEY) ||
+         is_between(op, 0, UINT32_MAX, "the number", cause);
 }

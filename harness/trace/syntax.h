@@ -20,12 +20,14 @@ enum operand {
   LENGTH = 'L', /* the least if left out */
   OPERATION = 'O',
   ROOT_SET = 'R',
+  WEAKNESS = 'W',
 };
 
 typedef struct op_form {
   const char *name;
   const char *pattern;
   size_t callback; /* where in gh_collector the one that it needs is */
+  uint32_t trait;  /* and the trait, if any */
 } op_form;
 
 extern const op_form op_forms[GH_OPCODE_COUNT];

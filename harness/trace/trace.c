@@ -14,6 +14,8 @@ static const gh_setting run_settings[RUN_SETTING_COUNT] = {
                        .choices = (const char *const[]){"graph", "memory", "ghost", NULL}},
     [SETTING_TIMEOUT] = {"timeout", "the milliseconds after which an operation has hung", 2000, 10,
                          .max = 3600000},
+    [SETTING_STRESS] = {"gc-stress", "whether every allocation collects", .max = 1,
+                        .choices = (const char *const[]){"off", "on", NULL}},
 };
 
 size_t setting_count(const gh_collector *collector) {

@@ -10,7 +10,7 @@
 #define MAX_ROOTS 20000000
 
 /* The run's own settings come first, and then the collector's. */
-enum { SETTING_ROOTS, SETTING_DEPTH, SETTING_TIMEOUT, RUN_SETTING_COUNT };
+enum { SETTING_ROOTS, SETTING_DEPTH, SETTING_TIMEOUT, SETTING_STRESS, RUN_SETTING_COUNT };
 enum { MAX_SETTINGS = RUN_SETTING_COUNT + GH_MAX_DECLARED };
 
 typedef struct trace_header {

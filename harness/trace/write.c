@@ -44,6 +44,7 @@ static void write_part(FILE *out, const trace_header *header, const gh_op *op, c
   case KIND:
   case OPERATION:
   case ROOT_SET:
+  case WEAKNESS:
     fputs(choice_name(header->collector, (enum operand)part, op->choice), out);
     break;
   default:

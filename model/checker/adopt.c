@@ -37,11 +37,12 @@ static const struct list_form {
 
 /* Words that mean something of their own in a trace or a spec. */
 static const char *const reserved[] = {
-    "nil",   "new",      "step",       "finish",      "collect", "push",
-    "pop",   "via",      "address",    "none",        "expect",  "collector",
-    "fault", "set",      "operations", "checkpoints", "outside", "read",
-    "write", "allocate", "copy",       "initialize",  "roots",   "depth",
-    "other", "timeout",  "chain",      "tree",        "fill",
+    "nil",      "new",      "step",       "finish",      "collect", "push",
+    "pop",      "via",      "address",    "none",        "expect",  "collector",
+    "fault",    "set",      "operations", "checkpoints", "outside", "read",
+    "write",    "allocate", "copy",       "initialize",  "roots",   "depth",
+    "other",    "timeout",  "chain",      "tree",        "fill",    "fail",
+    "finalize", "drain",    "shutdown",   "open",        "weaken",  "gc-stress",
 };
 
 static const gh_kind standard_kinds[] = {{.name = "object", .element = "p", .max_length = 64}};
@@ -161,6 +162,8 @@ static bool adopt_kind(adoption *self, gh_kind *kind) {
   return check_layout(self, kind->name, kind->head) &&
          check_layout(self, kind->name, kind->element) &&
          need(self, !kind->keyed || collector->peek_entry, "peek_entry", ": a kind is keyed") &&
+         need(self, !kind->changes_weakness || collector->weaken, "weaken",
+              ": a kind changes weakness") &&
          need(self, !kind->keyed || identifiable, "peek_identity", ": keys may move");
 }
 
@@ -240,6 +243,9 @@ static bool check_callbacks(const adoption *self) {
          need(self, table->peek_phase || !table->peek_color, "peek_phase", ": it has colours") &&
          need(self, table->peek_color || !table->peek_phase, "peek_color", ": it has phases") &&
          need(self, table->store_data || !self->has_data, "store_data", ": a layout has data") &&
+         need(self, table->revive || !table->attach_finalizer, "revive", ": it has finalizers") &&
+         need(self, table->attach_finalizer || !table->drain, "attach_finalizer",
+              ": it has drain") &&
          need(self, table->object_bytes || !table->offset, "object_bytes", ": it has offset");
 }
 

@@ -33,6 +33,10 @@ gh_checker *gh_checker_create(const gh_collector *collector, const gh_spec *spec
 
 void gh_checker_free(gh_checker *checker) {
   gh_schedule_free(checker);
+  for (size_t i = 0; i < GH_MAX_MADE_REGIONS; i++)
+    gh_region_free(&checker->watched.evaluation.made.items[i]);
+  free(checker->deeds.items);
+  free(checker->asides.items);
   gh_indexing_free(&checker->watched.evaluation.indexing);
   gh_journal_free(&checker->journal);
   gh_tracker_free(&checker->watched.tracker);
@@ -46,10 +50,8 @@ void gh_checker_free(gh_checker *checker) {
   free(checker);
 }
 
-static void reset(gh_checker *checker) {
+static void forget_heap(gh_checker *checker) {
   gh_state *state = &checker->state;
-  checker->rechecks = false;
-  checker->log->must_repeat = false;
   gh_follow_hooks(&checker->journal, false);
   gh_note_upheaval(&checker->journal);
   gh_builder_reset(&checker->builder);
@@ -59,43 +61,100 @@ static void reset(gh_checker *checker) {
   gh_region_clear(&checker->placed);
   state->tracing = false;
   state->cycle = 0;
+  state->interruptions = 0;
   state->memory_count = 0;
+  checker->heap = NULL;
+  checker->rechecks = false;
   checker->checkpoints_passed = 0;
   checker->pace = (gh_pace){0};
-  checker->log->status = GH_HELD;
-  checker->log->progress++;
+  checker->error = 0;
+  checker->deeds.count = 0;
+  checker->finalizers_running = 0;
+  checker->calm = false;
 }
 
-void gh_checker_start(gh_checker *checker, const uint64_t *settings, uint32_t fault, bool explain) {
-  reset(checker);
-  checker->host.settings = settings;
-  checker->host.fault = fault;
-  checker->explain = explain;
+/* The heap has ended, by a shutdown or by failing to start. */
+static void audit_remains(gh_checker *checker) {
+  uint64_t blocks = 0;
+  uint64_t bytes = 0;
+  checker->heap = NULL;
+  checker->error = 0;
+  checker->state.memory_count = 0;
+  GH_EACH (block, checker->allocator.blocks) {
+    blocks += block->state == GH_BLOCK_IN_USE;
+    bytes += block->state == GH_BLOCK_IN_USE ? block->size : 0;
+  }
+  if (gh_is_checked(checker))
+    gh_audit_lent_memory(checker);
+  gh_pass_event(checker, GH_ON_SHUTDOWN, blocks, bytes);
+}
+
+void gh_reopen(gh_checker *checker, const gh_op *op) {
+  (void)op;
+  forget_heap(checker);
   checker->outside_operations = true;
   gh_begin(checker, GH_ON_INITIALIZE);
   checker->heap = checker->collector->open(&checker->host);
-  if (!checker->heap)
+  if (checker->heap) {
+    gh_bind_exports(checker);
+    gh_end(checker, GH_ON_INITIALIZE, false);
+  } else if (checker->state.refused) {
+    audit_remains(checker);
+  } else {
     gh_report_broken(checker, "open returned NULL");
-  gh_bind_exports(checker);
-  gh_end(checker, GH_ON_INITIALIZE, false);
+  }
   checker->outside_operations = false;
 }
 
+void gh_checker_start(gh_checker *checker, const uint64_t *settings, uint32_t fault, bool explain) {
+  checker->log->must_repeat = false;
+  checker->log->status = GH_HELD;
+  checker->host.settings = settings;
+  checker->host.fault = fault;
+  checker->explain = explain;
+  checker->activity = NULL;
+  checker->adversity = (gh_adversity){0};
+  gh_reopen(checker, NULL);
+}
+
 /* Objects that end with their heap were not collected, so they do not count as freed. */
-void gh_checker_finish(gh_checker *checker) {
+static void end_heap(gh_checker *checker, void (*callback)(void *heap), void *heap) {
   const gh_block *damaged;
   gh_journal *journal = &checker->journal;
   journal->blind |=
       journal->hooks && checker->incremental && gh_find_stray_write(&checker->allocator, &damaged);
   gh_settle_hooks(checker);
-  if (!checker->collector->close)
+  if (!callback)
     return;
   uint64_t freed = checker->log->tally.counts[GH_COUNT_FREED];
+  gh_note_upheaval(journal);
   checker->log->progress++;
   checker->outside_operations = true;
-  checker->collector->close(checker->heap);
+  callback(heap);
   checker->log->tally.counts[GH_COUNT_FREED] = freed;
-  if (gh_is_checked(checker))
+}
+
+/* Every finalizer may run now, whatever leads to its object. */
+void gh_shut_down(gh_checker *checker, const gh_op *op) {
+  (void)op;
+  GH_EACH (node, checker->state.graph.finalizable)
+    checker->state.graph.nodes.items[*node].flags |= GH_NODE_ELIGIBLE;
+  gh_begin(checker, GH_ON_SHUTDOWN);
+  if (!gh_is_going(checker))
+    return;
+  end_heap(checker, checker->collector->shutdown, checker->heap);
+  audit_remains(checker);
+}
+
+/* With no heap, the finalizers that `close` runs do nothing. */
+void gh_checker_finish(gh_checker *checker) {
+  void *heap = checker->heap;
+  checker->heap = NULL;
+  checker->adversity = (gh_adversity){0};
+  if (!heap)
+    return;
+  end_heap(checker, checker->collector->close, heap);
+  if (checker->collector->close && gh_is_checked(checker))
     gh_audit_lent_memory(checker);
 }
 

@@ -6,10 +6,12 @@
  * One operation on a heap of n objects can pass n checkpoints or take n steps, and evaluating
  * everything at each would take time in n squared. So that is done only on a small heap, and within
  * an allowance of effort. Otherwise a checkpoint is evaluated at its 1st, 16th, 256th... pass. The
- * clauses that use old() need two in a row, so they are evaluated at the checkpoint after that. */
+ * clauses that use old() need two in a row, so they are evaluated at the checkpoint after that.
+ * Inside a finalizer none is evaluated, since the operation that it interrupts is half done. */
 #include "internal.h"
 
 #include "../ghost/liveness.h"
+#include "../ghost/region.h"
 
 #include <inttypes.h>
 
@@ -31,6 +33,8 @@ static void abandon_clause(gh_evaluation *evaluation, uint32_t site, const char 
 void gh_prepare_evaluation(gh_checker *checker) {
   checker->watched.evaluation.undefined = abandon_clause;
   checker->watched.evaluation.mark_live = gh_mark_live;
+  checker->watched.evaluation.made =
+      (gh_made_regions){.clear = gh_region_clear, .set = gh_region_set, .reach = gh_reach};
 }
 
 static gh_state *old_state_for(gh_checker *checker, const gh_clause *clause) {
@@ -131,15 +135,17 @@ bool gh_has_effort_left(const gh_checker *checker) {
 void gh_begin(gh_checker *checker, gh_event event) {
   checker->log->progress++;
   checker->pace.callback_passes = 0;
+  checker->anticipated = false;
   if (checker->pace.deferring)
     return;
   checker->checkpoints_passed = 0;
   checker->pace.old_is_stale = false;
+  checker->state.refused = false;
   if (!is_checking(checker))
     return;
   checker->log->evaluating = true;
   evaluate(checker, &checker->before[event], "");
-  uint32_t uses = checker->after[event].old_uses | checker->checkpoints_old_uses;
+  uint32_t uses = checker->after[event].old_uses | checker->unforeseen_old_uses;
   if (checker->incremental && !checker->outside_operations) {
     gh_open_entry(&checker->journal);
     uses &= ~checker->journal.mirrored;
@@ -164,22 +170,52 @@ static void end_incrementally(gh_checker *checker, gh_event event) {
   checker->log->evaluating = false;
 }
 
-void gh_end(gh_checker *checker, gh_event event, bool same_cycle) {
-  if (!is_checking(checker) || checker->pace.deferring)
-    return;
-  checker->pace.effort += checker->state.to_abs.count;
-  if (checker->incremental) {
-    end_incrementally(checker, event);
-    return;
-  }
+static void end_in_full(gh_checker *checker, gh_event event, bool same_cycle) {
   gh_audit_lent_memory(checker);
   if (checker->always_surveys && checker->log->status == GH_HELD)
     gh_survey_heap(checker);
   checker->log->evaluating = true;
   if (!gh_has_ghost_calls(checker))
-    gh_derive_regions(checker, same_cycle);
+    gh_derive_regions(checker, same_cycle && !checker->state.graph.frozen_marks);
   evaluate(checker, &checker->after[event], "");
   checker->log->evaluating = false;
+}
+
+static gh_event take_failure(gh_checker *checker) {
+  const gh_op *op = checker->activity ? checker->activity->op : NULL;
+  bool is_declared = op && (op->code == GH_OP_VIA || op->code == GH_OP_ACT);
+  uint64_t *arguments = checker->watched.evaluation.arguments;
+  arguments[0] = checker->error == GH_NO_ROOM;
+  arguments[1] = is_declared && checker->collector->operations.items[op->choice].may_fail;
+  checker->error = 0;
+  return GH_ON_FAIL;
+}
+
+void gh_end(gh_checker *checker, gh_event event, bool same_cycle) {
+  gh_graph *graph = &checker->state.graph;
+  if (checker->error)
+    event = take_failure(checker);
+  if (!is_checking(checker) || checker->pace.deferring)
+    return;
+  checker->pace.effort += checker->state.to_abs.count;
+  if (checker->incremental)
+    end_incrementally(checker, event);
+  else
+    end_in_full(checker, event, same_cycle);
+  if (graph->frozen_marks)
+    graph->current_marks = graph->frozen_marks = 0;
+}
+
+void gh_pass_event(gh_checker *checker, gh_event event, uint64_t first, uint64_t second) {
+  uint64_t *arguments = checker->watched.evaluation.arguments;
+  uint64_t saved[] = {arguments[0], arguments[1]};
+  arguments[0] = first;
+  arguments[1] = second;
+  checker->log->evaluating = true;
+  evaluate(checker, event == GH_ON_FINALIZE ? &checker->before[event] : &checker->after[event], "");
+  checker->log->evaluating = false;
+  arguments[0] = saved[0];
+  arguments[1] = saved[1];
 }
 
 /* A collector that loops through a checkpoint spends its time in the checker, where no clock is
@@ -220,9 +256,10 @@ void gh_pass_checkpoint(gh_checker *checker, uint32_t checkpoint) {
     gh_report_mishap(checker, GH_HANG, "it is at '%s', after %" PRIu64 " checkpoints",
                      checker->collector->checkpoints.items[checkpoint],
                      checker->pace.callback_passes);
-  bool due = is_due(checker, checkpoint);
+  bool can_look = checker->finalizers_running == 0;
+  bool due = can_look && is_due(checker, checkpoint);
   gh_pace *pace = &checker->pace;
-  pace->only_old = !due && pace->wants_next;
+  pace->only_old = can_look && !due && pace->wants_next;
   pace->wants_next = due && pace->old_is_stale && checker->invariants_old_uses;
   if (due || pace->only_old)
     evaluate_checkpoint(checker, checkpoint);

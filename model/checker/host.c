@@ -29,7 +29,7 @@ void gh_forget_unused_nodes(gh_checker *checker) {
 void gh_node_ends(gh_checker *checker, gh_node node) {
   if (!gh_is_held(&checker->state.graph, node))
     return;
-  checker->state.graph.nodes.items[node].flags &= (uint8_t)~GH_NODE_HELD;
+  checker->state.graph.nodes.items[node].flags &= (uint16_t)~GH_NODE_HELD;
   unmap_everywhere(checker, node);
   gh_count(checker, GH_COUNT_FREED);
 }
@@ -48,6 +48,9 @@ static gh_block *block_in_use(gh_checker *checker, const void *start) {
 static void *reallocate(gh_host *host, void *start, size_t bytes) {
   gh_checker *checker = gh_checker_of(host);
   if (start && !block_in_use(checker, start))
+    return NULL;
+  bool grows = bytes > (start ? gh_block_at(&checker->allocator, start)->size : 0);
+  if (grows && host->refuses(host))
     return NULL;
   gh_block *fresh = bytes ? gh_lend_block(&checker->allocator, bytes) : NULL;
   if (start && (fresh || !bytes)) {
@@ -85,7 +88,7 @@ static void watch(gh_host *host, const void *start, gh_node identity) {
 static void destroyed(gh_host *host, gh_node identity) {
   gh_checker *checker = gh_checker_of(host);
   gh_graph *graph = &checker->state.graph;
-  uint8_t *flags = identity < graph->nodes.count ? &graph->nodes.items[identity].flags : NULL;
+  uint16_t *flags = identity < graph->nodes.count ? &graph->nodes.items[identity].flags : NULL;
   if (!flags || !(*flags & GH_NODE_IN_USE))
     return;
   if (*flags & GH_NODE_DESTROYED)
@@ -105,6 +108,8 @@ void gh_lend_services(gh_host *host) {
   host->destroyed = destroyed;
   host->export_memory = gh_export_memory;
   host->give_up = give_up;
+  host->finalize = gh_finalize;
+  gh_answer_requests(host);
 }
 
 void gh_audit_lent_memory(gh_checker *checker) {

@@ -54,13 +54,32 @@ typedef struct gh_pace {
   bool deferring;    /* begins and ends do nothing */
 } gh_pace;
 
+/* An operation that is under way, and the one that it is a part of or interrupts. */
+typedef struct gh_activity {
+  const gh_op *op;
+  const struct gh_activity *outer;
+} gh_activity;
+
+/* What the trace has in store for the collector's requests. */
+typedef struct gh_adversity {
+  uint64_t countdown; /* to the request that is refused; zero if none is */
+  bool refuses_all;
+  bool urges;
+} gh_adversity;
+
+/* A pointer that is taken out of AbsMem while liveness is judged. */
+typedef struct gh_aside {
+  gh_value *place;
+  gh_node node;
+} gh_aside;
+
 struct gh_checker {
   gh_host host; /* first, so that a host is its checker */
   const gh_collector *collector;
   const gh_spec *spec;
   gh_checker_options options;
   gh_log *log;
-  void *heap;
+  void *heap; /* NULL once it is shut down */
   bool explain;
   bool outside_operations; /* the heap is being opened or closed */
 
@@ -69,17 +88,25 @@ struct gh_checker {
   gh_region placed; /* without ghost calls: where each held object was last seen */
   gh_allocator allocator;
   gh_surveyor surveyor;
-  bool has_weak_fields;
   bool always_surveys;
+
+  const gh_activity *activity;
+  gh_error_kind error; /* of the callback under way, or zero */
+  gh_adversity adversity;
+  GH_VECTOR(gh_op) deeds; /* the operation that attached each of graph.finalizable */
+  uint32_t finalizers_running;
+  bool calm; /* the collector has had nothing to do since the latest full collection */
+  GH_VECTOR(gh_aside) asides;
+  bool anticipated; /* the liveness marks leave out what the operation overwrites */
 
   gh_moment before[GH_EVENT_COUNT];
   gh_moment after[GH_EVENT_COUNT];
   gh_moment checkpoints[GH_MAX_DECLARED];
   uint32_t invariants_old_uses;
-  uint32_t checkpoints_old_uses;
-  gh_snapshot at_start;        /* of the operation */
-  gh_snapshot at_checkpoint;   /* the latest in this operation, if checkpoints_passed */
-  uint64_t checkpoints_passed; /* since the latest begin */
+  uint32_t unforeseen_old_uses; /* by the clauses of checkpoints and failures */
+  gh_snapshot at_start;         /* of the operation */
+  gh_snapshot at_checkpoint;    /* the latest in this operation, if checkpoints_passed */
+  uint64_t checkpoints_passed;  /* since the latest begin */
   gh_pace pace;
 
   bool incremental;
@@ -111,6 +138,14 @@ static inline bool gh_has_ghost_calls(const gh_checker *checker) {
   return checker->options.depth == GH_DEPTH_GHOST;
 }
 
+static inline bool gh_is_going(const gh_checker *checker) {
+  return checker->log->status == GH_HELD;
+}
+
+/* checker.c */
+void gh_reopen(gh_checker *checker, const gh_op *op);
+void gh_shut_down(gh_checker *checker, const gh_op *op);
+
 /* failure.c. Only the first report of a run has any effect. */
 /* At the end of a trace, for whatever reason: asks for it again if the store hooks were blind. */
 void gh_settle_hooks(gh_checker *checker);
@@ -138,6 +173,8 @@ void gh_map_newborn(gh_checker *checker, uintptr_t address, gh_node node);
 void gh_derive_regions(gh_checker *checker, bool same_cycle);
 
 /* survey.c */
+/* The node of an address by the regions alone. */
+gh_node gh_mapped_node(const gh_state *state, uintptr_t address);
 void gh_survey_heap(gh_checker *checker);
 void gh_surveyor_free(gh_surveyor *surveyor);
 
@@ -150,11 +187,51 @@ void gh_prepare_evaluation(gh_checker *checker);
 void gh_begin(gh_checker *checker, gh_event event);
 void gh_end(gh_checker *checker, gh_event event, bool same_cycle);
 void gh_pass_checkpoint(gh_checker *checker, uint32_t checkpoint);
+/* Evaluates the contracts of a finalizer or of a shutdown. */
+void gh_pass_event(gh_checker *checker, gh_event event, uint64_t first, uint64_t second);
 
 bool gh_has_effort_left(const gh_checker *checker);
 
-/* operations.c. Performs part of an operation, unless the run has stopped. */
+/* operations.c. Performs part of an operation, if it applies and the run has not stopped. */
 void gh_perform_part(gh_checker *checker, gh_op op);
+/* Whether an operation that is under way depends on what this root holds. */
+bool gh_is_in_use(const gh_checker *checker, gh_slot slot);
+/* The roots that an operation is about to overwrite, or the field unless it is weak. */
+gh_values gh_overwritten_by(const gh_checker *checker, const gh_op *op);
+
+/* cycles.c */
+void gh_step(gh_checker *checker, const gh_op *op);
+void gh_collect(gh_checker *checker, const gh_op *op);
+void gh_act(gh_checker *checker, const gh_op *op);
+
+/* events.c: what happens inside a callback is judged between these two. */
+void gh_begin_judging(gh_checker *checker);
+void gh_end_judging(gh_checker *checker);
+/* Comes before anything that could make a dead node live again. */
+void gh_note_lapses(gh_checker *checker);
+
+/* finalizers.c */
+bool gh_can_attach(const gh_checker *checker, const gh_op *op);
+void gh_attach(gh_checker *checker, const gh_op *op);
+void gh_drain(gh_checker *checker, const gh_op *op);
+void gh_finalize(gh_host *host, gh_node identity);
+/* A full collection begins. */
+void gh_note_what_is_due(gh_checker *checker);
+
+/* requests.c */
+void gh_answer_requests(gh_host *host);
+void gh_plan_adversity(gh_checker *checker, const gh_op *op);
+
+/* weak.c */
+bool gh_can_weaken(const gh_checker *checker, const gh_op *op);
+void gh_change_weakness(gh_checker *checker, const gh_op *op);
+bool gh_can_load_key(const gh_checker *checker, const gh_op *op);
+void gh_load_key(gh_checker *checker, const gh_op *op);
+/* What a load has put in its target, given that it was from this weak field or entry. */
+gh_value gh_weakly_loaded(gh_checker *checker, const gh_op *op, gh_node holder, uint32_t field);
+/* Adopts the clearing of a field, or of an entry given its key, if that is legal. */
+bool gh_adopt_clearing(gh_checker *checker, gh_node holder, uint32_t field);
+void gh_announce_clearing(gh_host *host, uintptr_t address, gh_access access, uintptr_t index);
 
 /* structures.c */
 bool gh_can_build(const gh_checker *checker, const gh_op *op);

@@ -1,39 +1,9 @@
 /* What each operation means: when it applies, which callback it makes, and what it does to AbsMem.
  * AbsMem changes once the callback has returned, so a checkpoint inside it sees the graph of
  * before. */
-#include "internal.h"
-
-#include "../ghost/liveness.h"
+#include "operands.h"
 
 #include <string.h>
-
-static gh_value root(const gh_checker *checker, gh_slot slot) {
-  return checker->state.graph.roots.items[slot];
-}
-
-static gh_node_record record_of(const gh_checker *checker, gh_node node) {
-  return checker->state.graph.nodes.items[node];
-}
-
-static gh_slot nil_slot(const gh_checker *checker) {
-  return checker->options.register_count - 1;
-}
-
-static bool going(const gh_checker *checker) {
-  return checker->log->status == GH_HELD;
-}
-
-static bool is_readable(const gh_checker *checker, gh_slot slot) {
-  return root(checker, slot).role == GH_ROLE_POINTER;
-}
-
-static bool is_writable(const gh_checker *checker, gh_slot slot) {
-  return is_readable(checker, slot) && slot != nil_slot(checker);
-}
-
-static bool holds_object(const gh_checker *checker, gh_slot slot) {
-  return root(checker, slot).node != GH_NO_ABS && root(checker, slot).data == 0;
-}
 
 /* Interior pointers stay in the roots. */
 static bool is_storable(const gh_checker *checker, gh_slot slot) {
@@ -45,15 +15,15 @@ static uint32_t field_at(const gh_checker *checker, const gh_place *place) {
   return gh_find_field(&checker->builder, root(checker, place->slot).node, *place);
 }
 
-/* What is there, with no role if there is no such place-> An entry that is absent is nil. */
+/* What is there, with no role if there is no such place. An entry that is absent is nil. */
 static gh_value value_at(const gh_checker *checker, const gh_place *place) {
   if (place->access == GH_ROOT)
     return root(checker, place->slot);
   if (!holds_object(checker, place->slot))
     return (gh_value){0};
   gh_node holder = root(checker, place->slot).node;
-  bool keyed = checker->collector->kinds.items[record_of(checker, holder).kind].keyed;
-  if (place->access == GH_KEY && !(keyed && holds_object(checker, place->index)))
+  if (place->access == GH_KEY &&
+      !(kind_in(checker, place->slot)->keyed && holds_object(checker, place->index)))
     return (gh_value){0};
   uint32_t field = field_at(checker, place);
   if (field == GH_NO_FIELD)
@@ -72,6 +42,10 @@ static uint64_t object_bytes(const gh_checker *checker, uint32_t kind, uint32_t 
 static bool always(const gh_checker *checker, const gh_op *op) {
   (void)checker, (void)op;
   return true;
+}
+
+static bool never(const gh_checker *checker, const gh_op *op) {
+  return !always(checker, op);
 }
 
 static bool can_set_target(const gh_checker *checker, const gh_op *op) {
@@ -105,9 +79,9 @@ static bool can_store_address(const gh_checker *checker, const gh_op *op) {
 
 static bool can_offset(const gh_checker *checker, const gh_op *op) {
   gh_node node = root(checker, op->source).node;
-  gh_node_record record = record_of(checker, node);
+  const gh_node_record *record = record_of(checker, node);
   return is_writable(checker, op->target) && node != GH_NO_ABS &&
-         op->number <= object_bytes(checker, record.kind, record.length);
+         op->number <= object_bytes(checker, record->kind, record->length);
 }
 
 static bool can_push(const gh_checker *checker, const gh_op *op) {
@@ -118,33 +92,6 @@ static bool can_push(const gh_checker *checker, const gh_op *op) {
 
 static bool can_pop(const gh_checker *checker, const gh_op *op) {
   return checker->builder.stacks[op->choice].count > 0;
-}
-
-/* The arguments are what the spec's `requires` and `ensures` take as parameters. */
-static bool begin(gh_checker *checker, gh_event event, uint64_t a, uint64_t b, uint64_t c) {
-  uint64_t *arguments = checker->watched.evaluation.arguments;
-  arguments[0] = a;
-  arguments[1] = b;
-  arguments[2] = c;
-  gh_begin(checker, event);
-  return going(checker);
-}
-
-static bool begin_plain(gh_checker *checker, gh_event event) {
-  return begin(checker, event, 0, 0, 0);
-}
-
-static void end_cycle(gh_checker *checker) {
-  gh_settle_weakness(&checker->builder);
-  if (!gh_has_ghost_calls(checker) || !gh_is_checked(checker))
-    gh_count(checker, GH_COUNT_COLLECTIONS);
-}
-
-static uintptr_t peek_address(gh_checker *checker, gh_slot slot) {
-  uintptr_t address = checker->collector->peek_root(checker->heap, slot).address;
-  if (checker->collector->end_peeks)
-    checker->collector->end_peeks(checker->heap);
-  return address;
 }
 
 static void copy_root(gh_checker *checker, gh_slot target, gh_slot source) {
@@ -166,18 +113,27 @@ static void reclaim_nodes(gh_checker *checker) {
   gh_forget_unused_nodes(checker);
 }
 
+/* A collector that cannot be urged from inside has its collection just before. */
+static void make_way(gh_checker *checker, gh_slot target) {
+  if (root(checker, target).node != GH_NO_ABS || root(checker, target).data != 0)
+    copy_root(checker, target, nil_slot(checker));
+  if (checker->finalizers_running > 0)
+    return;
+  if (checker->options.stress && !(checker->collector->traits & GH_HEEDS_URGING))
+    gh_perform_part(checker, (gh_op){.code = GH_OP_COLLECT});
+  if (gh_reclaim_is_due(&checker->builder))
+    reclaim_nodes(checker);
+}
+
 /* The node exists before the callback, which may watch a block for it, but is held only after. */
 static void allocate(gh_checker *checker, const gh_op *op) {
   uint32_t length = (uint32_t)op->number;
-  if (root(checker, op->target).node != GH_NO_ABS || root(checker, op->target).data != 0)
-    copy_root(checker, op->target, nil_slot(checker));
-  if (gh_reclaim_is_due(&checker->builder))
-    reclaim_nodes(checker);
+  make_way(checker, op->target);
   if (!begin(checker, GH_ON_ALLOCATE, op->target, object_bytes(checker, op->choice, length), 0))
     return;
   gh_node node = gh_add_node(&checker->builder, op->choice, length);
   if (checker->collector->allocate(checker->heap, op->target, op->choice, length, node)) {
-    checker->state.graph.nodes.items[node].flags |= GH_NODE_HELD;
+    record_of(checker, node)->flags |= GH_NODE_HELD | checker->state.graph.frozen_marks;
     checker->watched.evaluation.arguments[2] = node;
     gh_set_root(&checker->builder, op->target, (gh_value){.node = node});
     if (gh_is_checked(checker))
@@ -197,63 +153,66 @@ static uint64_t field_argument(const gh_checker *checker, const gh_place *place)
   return field == GH_NO_FIELD ? UINT64_MAX : field;
 }
 
-/* A load may find that a weak field's object is dead. That is judged before the load can root it.
- */
-static gh_value value_loaded(gh_checker *checker, const gh_op *op, gh_node holder, uint64_t field) {
-  gh_value value = value_at(checker, &op->place);
-  if (value.node == GH_NO_ABS || !checker->has_weak_fields)
-    return value;
-  uint32_t weak_field = (uint32_t)field - (op->place.access == GH_KEY);
-  bool cleared = peek_address(checker, op->target) == 0 &&
-                 gh_may_clear(&checker->state.graph, holder, weak_field);
-  return cleared ? (gh_value){0} : value;
+static gh_value value_loaded(gh_checker *checker, const gh_op *op, gh_node holder) {
+  uint32_t field = field_at(checker, &op->place);
+  if (field == GH_NO_FIELD)
+    return (gh_value){0};
+  const gh_value *value = &gh_graph_fields(&checker->state.graph, holder)[field];
+  if (value->node == GH_NO_ABS || gh_is_strong(value, record_of(checker, holder)->weak_at_times))
+    return *value;
+  return gh_weakly_loaded(checker, op, holder, field);
 }
 
 static void load(gh_checker *checker, const gh_op *op) {
   gh_node holder = root(checker, op->place.slot).node;
-  uint64_t field = field_argument(checker, &op->place);
-  if (!begin(checker, GH_ON_READ, holder, field, op->target))
+  if (!begin(checker, GH_ON_READ, holder, field_argument(checker, &op->place), op->target))
     return;
   checker->collector->load(checker->heap, op->target, op->place);
-  gh_set_root(&checker->builder, op->target, value_loaded(checker, op, holder, field));
+  if (!checker->error)
+    gh_set_root(&checker->builder, op->target, value_loaded(checker, op, holder));
   gh_end(checker, GH_ON_READ, true);
 }
 
-static bool begin_write(gh_checker *checker, const gh_place *place) {
+static bool deletes(const gh_place *place, gh_value value) {
+  return place->access == GH_KEY && value.node == GH_NO_ABS && value.data == 0;
+}
+
+static bool begin_write(gh_checker *checker, const gh_place *place, gh_value value) {
   gh_node holder = place->access == GH_ROOT ? GH_NO_ABS : root(checker, place->slot).node;
-  return begin(checker, GH_ON_WRITE, holder, field_argument(checker, place), 0);
+  uint64_t field = deletes(place, value) ? UINT64_MAX : field_argument(checker, place);
+  return begin(checker, GH_ON_WRITE, holder, field, 0);
 }
 
 static void write_field(gh_checker *checker, const gh_place *place, gh_value value) {
   gh_builder *builder = &checker->builder;
   gh_node holder = root(checker, place->slot).node;
   uint32_t field = field_at(checker, place);
-  bool deletes = place->access == GH_KEY && value.node == GH_NO_ABS && value.data == 0;
-  if (field == GH_NO_FIELD && deletes)
+  if (field == GH_NO_FIELD && deletes(place, value))
     return;
   if (field == GH_NO_FIELD)
     field = gh_add_entry(builder, holder, root(checker, place->index).node);
   gh_set_field(builder, holder, field, value);
-  if (deletes)
-    gh_remove_entry(builder->graph, holder, field - 1);
+  if (deletes(place, value))
+    gh_clear_field(builder, holder, field - 1);
 }
 
 static void end_write(gh_checker *checker, const gh_place *place, gh_value value) {
-  if (place->access == GH_ROOT)
+  if (!checker->error && place->access == GH_ROOT)
     gh_set_root(&checker->builder, place->slot, value);
-  else
+  else if (!checker->error)
     write_field(checker, place, value);
   gh_end(checker, GH_ON_WRITE, false);
 }
 
 static void store(gh_checker *checker, const gh_op *op) {
   const gh_collector *collector = checker->collector;
-  if (!begin_write(checker, &op->place))
+  gh_value value = root(checker, op->source);
+  if (!begin_write(checker, &op->place, value))
     return;
   gh_store_function *callback =
       op->code == GH_OP_VIA ? collector->operations.items[op->choice].store : collector->store;
   callback(checker->heap, op->place, op->source);
-  end_write(checker, &op->place, root(checker, op->source));
+  end_write(checker, &op->place, value);
 }
 
 static void store_data(gh_checker *checker, const gh_op *op) {
@@ -261,7 +220,7 @@ static void store_data(gh_checker *checker, const gh_op *op) {
   uint8_t bytes = value_at(checker, &op->place).detail;
   if (bytes < sizeof word)
     word &= (UINT64_C(1) << 8 * bytes) - 1;
-  if (!begin_write(checker, &op->place))
+  if (!begin_write(checker, &op->place, (gh_value){.data = word}))
     return;
   checker->collector->store_data(checker->heap, op->place, word);
   end_write(checker, &op->place, (gh_value){.data = word});
@@ -289,7 +248,8 @@ static void push(gh_checker *checker, const gh_op *op) {
   if (!begin_plain(checker, GH_ON_OTHER))
     return;
   checker->collector->push(checker->heap, op->choice, (uint32_t)op->number);
-  gh_push_frame(&checker->builder, op->choice, (uint32_t)op->number);
+  if (!checker->error)
+    gh_push_frame(&checker->builder, op->choice, (uint32_t)op->number);
   gh_end(checker, GH_ON_OTHER, false);
 }
 
@@ -301,91 +261,106 @@ static void pop(gh_checker *checker, const gh_op *op) {
   gh_end(checker, GH_ON_OTHER, false);
 }
 
-static void act(gh_checker *checker, const gh_op *op) {
-  if (!begin_plain(checker, GH_ON_OTHER))
-    return;
-  checker->collector->operations.items[op->choice].act(checker->heap);
-  gh_end(checker, GH_ON_OTHER, false);
-}
-
-/* Takes up to `most` steps and checks the result. A spec's contracts are for single steps. */
-static uint64_t take_stride(gh_checker *checker, uint64_t most, bool *ended) {
-  gh_event event = most == 1 ? GH_ON_STEP : GH_ON_OTHER;
-  uint64_t taken = 0;
-  *ended = !begin_plain(checker, event);
-  for (; taken < most && !*ended && going(checker); taken++) {
-    checker->log->progress++;
-    checker->log->tally.counts[GH_COUNT_PASSED_OVER] += taken > 0;
-    *ended = checker->collector->step(checker->heap);
-  }
-  gh_end(checker, event, !*ended);
-  if (*ended)
-    end_cycle(checker);
-  return taken;
-}
-
-/* Each step is checked until the operation's effort is spent. After that the strides double. How
- * long a cycle may take is the collector's affair, so `finish` gives up without a finding. */
-static void step(gh_checker *checker, const gh_op *op) {
-  bool finishing = op->code == GH_OP_FINISH;
-  uint64_t left = finishing ? 10000 + 100 * (uint64_t)checker->state.graph.nodes.count : op->number;
-  bool ended = false;
-  for (uint64_t stride = 1; left > 0 && going(checker) && !(finishing && ended);) {
-    stride = gh_has_effort_left(checker) ? 1 : GH_MIN(2 * stride, left);
-    left -= take_stride(checker, stride, &ended);
-  }
-}
-
-/* May-live is marked first, since what a collection clears was may-live when it began. */
-static void collect(gh_checker *checker, const gh_op *op) {
-  (void)op;
-  const uint64_t *freed = &checker->log->tally.counts[GH_COUNT_FREED];
-  if (!begin_plain(checker, GH_ON_COLLECT))
-    return;
-  checker->state.graph.current_marks = 0;
-  if (gh_is_checked(checker))
-    gh_mark_live(&checker->state.graph, GH_NODE_MAY_LIVE);
-  uint64_t freed_before;
-  do {
-    freed_before = *freed;
-    checker->collector->collect(checker->heap);
-  } while (checker->collector->traits & GH_GRADUAL && *freed != freed_before && going(checker));
-  gh_end(checker, GH_ON_COLLECT, false);
-  end_cycle(checker);
-}
+/* What an operation does with its operands. */
+enum {
+  SETS_TARGET = 1 << 0,
+  READS_SOURCE = 1 << 1,
+  READS_PLACE = 1 << 2,
+  SETS_PLACE = 1 << 3,
+  USES_ANY_ROOT = 1 << 4,
+  IS_CALM = 1 << 5,       /* it gives a tracing collector no cause to work */
+  NEEDS_NO_HEAP = 1 << 6, /* it applies after a shutdown */
+};
 
 static const struct {
   bool (*applies)(const gh_checker *checker, const gh_op *op);
   void (*perform)(gh_checker *checker, const gh_op *op);
+  uint32_t habits;
 } meanings[GH_OPCODE_COUNT] = {
-    [GH_OP_COLLECT] = {always, collect},
-    [GH_OP_STEP] = {always, step},
-    [GH_OP_FINISH] = {always, step},
-    [GH_OP_COPY] = {can_copy, copy},
-    [GH_OP_NEW] = {can_set_target, allocate},
-    [GH_OP_STORE] = {can_store, store},
-    [GH_OP_LOAD] = {can_load, load},
-    [GH_OP_VIA] = {can_store_via, store},
-    [GH_OP_ACT] = {always, act},
-    [GH_OP_DATA] = {can_store_data, store_data},
-    [GH_OP_ADDRESS] = {can_store_address, store_data},
-    [GH_OP_OFFSET] = {can_offset, offset},
-    [GH_OP_OUTSIDE] = {can_set_target, point_outside},
-    [GH_OP_PUSH] = {can_push, push},
-    [GH_OP_POP] = {can_pop, pop},
-    [GH_OP_CHAIN] = {gh_can_build, gh_build},
-    [GH_OP_TREE] = {gh_can_build, gh_build},
-    [GH_OP_FILL_TREE] = {gh_can_fill, gh_fill},
-    [GH_OP_FILL_RANDOM] = {gh_can_fill, gh_fill},
+    [GH_OP_COLLECT] = {always, gh_collect, IS_CALM},
+    [GH_OP_STEP] = {always, gh_step},
+    [GH_OP_FINISH] = {always, gh_step},
+    [GH_OP_COPY] = {can_copy, copy, SETS_TARGET | READS_SOURCE | IS_CALM},
+    [GH_OP_NEW] = {can_set_target, allocate, SETS_TARGET},
+    [GH_OP_STORE] = {can_store, store, SETS_PLACE | READS_SOURCE},
+    [GH_OP_LOAD] = {can_load, load, SETS_TARGET | READS_PLACE},
+    [GH_OP_VIA] = {can_store_via, store, SETS_PLACE | READS_SOURCE},
+    [GH_OP_ACT] = {always, gh_act},
+    [GH_OP_DATA] = {can_store_data, store_data, SETS_PLACE},
+    [GH_OP_ADDRESS] = {can_store_address, store_data, SETS_PLACE | READS_SOURCE},
+    [GH_OP_OFFSET] = {can_offset, offset, SETS_TARGET | READS_SOURCE},
+    [GH_OP_OUTSIDE] = {can_set_target, point_outside, SETS_TARGET},
+    [GH_OP_PUSH] = {can_push, push, USES_ANY_ROOT},
+    [GH_OP_POP] = {can_pop, pop, USES_ANY_ROOT},
+    [GH_OP_WEAKEN] = {gh_can_weaken, gh_change_weakness, READS_SOURCE},
+    [GH_OP_KEY] = {gh_can_load_key, gh_load_key, SETS_TARGET | READS_SOURCE},
+    [GH_OP_FINALIZE] = {gh_can_attach, gh_attach, READS_SOURCE},
+    [GH_OP_FINALIZE_UNROOT] = {gh_can_attach, gh_attach, READS_SOURCE},
+    [GH_OP_FINALIZE_REVIVE] = {gh_can_attach, gh_attach, READS_SOURCE},
+    [GH_OP_FINALIZE_COLLECT] = {gh_can_attach, gh_attach, READS_SOURCE},
+    [GH_OP_FINALIZE_NEW] = {gh_can_attach, gh_attach, READS_SOURCE},
+    [GH_OP_DRAIN] = {always, gh_drain, IS_CALM},
+    [GH_OP_URGE] = {always, gh_plan_adversity, IS_CALM},
+    [GH_OP_FAIL] = {always, gh_plan_adversity, NEEDS_NO_HEAP},
+    [GH_OP_FAIL_ALL] = {always, gh_plan_adversity, NEEDS_NO_HEAP},
+    [GH_OP_FAIL_NONE] = {always, gh_plan_adversity, NEEDS_NO_HEAP},
+    [GH_OP_SHUTDOWN] = {always, gh_shut_down},
+    [GH_OP_OPEN] = {never, gh_reopen, NEEDS_NO_HEAP},
+    [GH_OP_CHAIN] = {gh_can_build, gh_build, USES_ANY_ROOT},
+    [GH_OP_TREE] = {gh_can_build, gh_build, USES_ANY_ROOT},
+    [GH_OP_FILL_TREE] = {gh_can_fill, gh_fill, USES_ANY_ROOT},
+    [GH_OP_FILL_RANDOM] = {gh_can_fill, gh_fill, USES_ANY_ROOT},
 };
 
+static bool names(const gh_op *op, gh_slot slot) {
+  uint32_t habits = meanings[op->code].habits;
+  bool in_place = op->place.slot == slot || (op->place.access == GH_KEY && op->place.index == slot);
+  return habits & USES_ANY_ROOT || (habits & SETS_TARGET && op->target == slot) ||
+         (habits & READS_SOURCE && op->source == slot) ||
+         (habits & (READS_PLACE | SETS_PLACE) && in_place);
+}
+
+bool gh_is_in_use(const gh_checker *checker, gh_slot slot) {
+  const gh_activity *activity = checker->activity;
+  while (activity && !names(activity->op, slot))
+    activity = activity->outer;
+  return activity != NULL;
+}
+
+gh_values gh_overwritten_by(const gh_checker *checker, const gh_op *op) {
+  const gh_graph *graph = &checker->state.graph;
+  uint32_t habits = meanings[op->code].habits;
+  if (op->code == GH_OP_POP)
+    return gh_top_frame(&checker->builder, op->choice);
+  if (habits & SETS_TARGET)
+    return (gh_values){&graph->roots.items[op->target], 1, 1};
+  if (!(habits & SETS_PLACE) || op->place.access == GH_ROOT)
+    return (gh_values){0};
+  gh_node holder = root(checker, op->place.slot).node;
+  uint32_t field = field_at(checker, &op->place);
+  if (field == GH_NO_FIELD)
+    return (gh_values){0};
+  gh_value *value = &gh_graph_fields(graph, holder)[field];
+  size_t count = !gh_is_weak(value, record_of(checker, holder)->weak_at_times);
+  return (gh_values){value, count, count};
+}
+
 bool gh_checker_applies(const gh_checker *checker, const gh_op *op) {
-  return meanings[op->code].applies(checker, op);
+  return checker->heap ? meanings[op->code].applies(checker, op)
+                       : meanings[op->code].habits & NEEDS_NO_HEAP;
+}
+
+static void perform(gh_checker *checker, const gh_op *op) {
+  gh_activity activity = {op, checker->activity};
+  checker->activity = &activity;
+  checker->calm &= (meanings[op->code].habits & IS_CALM) != 0;
+  meanings[op->code].perform(checker, op);
+  checker->activity = activity.outer;
 }
 
 void gh_perform_part(gh_checker *checker, gh_op op) {
-  if (going(checker))
-    meanings[op.code].perform(checker, &op);
+  if (gh_is_going(checker) && gh_checker_applies(checker, &op))
+    perform(checker, &op);
 }
 
 void gh_checker_perform(gh_checker *checker, const gh_op *op) {
@@ -394,5 +369,5 @@ void gh_checker_perform(gh_checker *checker, const gh_op *op) {
     checker->pace = (gh_pace){0};
   gh_count(checker, GH_COUNT_OPERATIONS);
   checker->log->tally.operations[op->code]++;
-  meanings[op->code].perform(checker, op);
+  perform(checker, op);
 }

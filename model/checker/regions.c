@@ -105,6 +105,10 @@ static void ignore_checkpoint(gh_host *host, uint32_t index) {
   (void)host, (void)index;
 }
 
+static void ignore_clearing(gh_host *host, uintptr_t holder, gh_access access, uintptr_t index) {
+  (void)host, (void)holder, (void)access, (void)index;
+}
+
 void gh_accept_ghost_calls(gh_host *host, bool heeded) {
   host->begin_tracing = heeded ? begin_tracing : ignore_range;
   host->move = heeded ? move : ignore_range;
@@ -112,6 +116,7 @@ void gh_accept_ghost_calls(gh_host *host, bool heeded) {
   host->abort_tracing = heeded ? abort_tracing : ignore;
   host->release = heeded ? release : ignore_address;
   host->checkpoint = heeded ? checkpoint : ignore_checkpoint;
+  host->clear = heeded ? gh_announce_clearing : ignore_clearing;
 }
 
 /* Whatever was at that address is gone, whether or not the collector said so. */

@@ -37,9 +37,24 @@ bool gh_spec_suits(const gh_spec *spec, const gh_collector *collector, gh_error 
   return true;
 }
 
+static bool is_only_on(const gh_clause *clause, uint32_t events) {
+  return clause->events != 0 && !(clause->events & ~events);
+}
+
+const char *gh_missing_feature(const gh_clause *clause, const gh_collector *collector) {
+  bool on_finalizers = is_only_on(clause, 1U << GH_ON_FINALIZE | 1U << GH_ON_DRAIN);
+  if ((clause->uses & GH_USES_FINALIZERS || on_finalizers) && !collector->attach_finalizer)
+    return "needs finalizers";
+  if (is_only_on(clause, 1U << GH_ON_SHUTDOWN) && !collector->shutdown)
+    return "needs a shutdown";
+  return NULL;
+}
+
 const char *gh_clause_obstacle(const gh_clause *clause, const gh_collector *collector,
                                gh_depth depth) {
   bool ghost_calls = depth == GH_DEPTH_GHOST;
+  if (gh_missing_feature(clause, collector))
+    return gh_missing_feature(clause, collector);
   if (clause->undefined_observer)
     return clause->undefined_observer;
   if (clause->uses & GH_USES_MEMORY && depth == GH_DEPTH_GRAPH)
@@ -52,7 +67,7 @@ const char *gh_clause_obstacle(const gh_clause *clause, const gh_collector *coll
     return "needs colours or ghost calls";
   if (clause->uses & GH_USES_FREES && !ghost_calls && !(collector->traits & GH_REPORTS_FREES))
     return "needs to see frees";
-  if (clause->uses & GH_USES_FREES && collector->traits & GH_CONSERVATIVE)
+  if (clause->uses & GH_USES_PRECISION && collector->traits & GH_CONSERVATIVE)
     return "a conservative collector may keep garbage";
   return NULL;
 }
@@ -80,27 +95,19 @@ static void schedule(gh_checker *checker, gh_duty duty) {
   for (size_t i = 0; i < checker->collector->checkpoints.count; i++) {
     if (is_tied_to(checker, clause, i)) {
       add_to(&checker->checkpoints[i], duty);
-      checker->checkpoints_old_uses |= clause->old_uses;
+      checker->unforeseen_old_uses |= clause->old_uses;
     }
   }
+  if (clause->events >> GH_ON_FAIL & 1)
+    checker->unforeseen_old_uses |= clause->old_uses;
   if (clause->kind == GH_INVARIANT)
     checker->invariants_old_uses |= clause->old_uses;
   checker->journal.mirrored |= clause->old_uses & (GH_USES_TO_ABS | GH_USES_R2);
   checker->always_surveys |= (clause->uses & GH_USES_SURVEY) != 0;
 }
 
-static bool has_weak_fields(const gh_collector *collector) {
-  bool weak = false;
-  GH_EACH (kind, collector->kinds)
-    weak |= kind->weakness != 0;
-  GH_EACH (edge, collector->edges)
-    weak |= edge->weak;
-  return weak;
-}
-
 void gh_schedule_clauses(gh_checker *checker) {
-  checker->has_weak_fields = has_weak_fields(checker->collector);
-  checker->always_surveys = !gh_has_ghost_calls(checker) || checker->has_weak_fields;
+  checker->always_surveys = !gh_has_ghost_calls(checker);
   gh_standing *standings = checker->watched.tracker.clauses;
   for (size_t i = 0; i < checker->spec->clause_count && gh_is_checked(checker); i++) {
     const gh_clause *clause = &checker->spec->clauses[i];

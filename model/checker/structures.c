@@ -2,7 +2,7 @@
  * that it borrows while they are nil; a filling gives each object a register of its own. The first
  * objects are checked part by part, and the rest together. When an allocation fails, the structure
  * stays as far as it got. */
-#include "internal.h"
+#include "operands.h"
 
 enum { CHECKED_SINGLY = 64 };
 
@@ -14,10 +14,6 @@ typedef struct mason {
   gh_slot cursor;
   uint64_t filled;
 } mason;
-
-static gh_slot nil_slot(const gh_checker *checker) {
-  return checker->options.register_count - 1;
-}
 
 /* The first register from `slot` on that can be borrowed, or else nil. */
 static gh_slot find_spare(const gh_checker *checker, const gh_op *op, gh_slot slot) {

@@ -6,12 +6,11 @@
  * finds empty could legally be cleared; if so, AbsMem adopts that. */
 #include "internal.h"
 
-#include "../ghost/liveness.h"
 #include "../ghost/region.h"
 
 #include <stdlib.h>
 
-static gh_node mapped_node(const gh_state *state, uintptr_t address) {
+gh_node gh_mapped_node(const gh_state *state, uintptr_t address) {
   gh_node node = gh_region_get(&state->r2, address);
   return node != GH_NO_ABS ? node : gh_region_get(&state->to_abs, address);
 }
@@ -20,7 +19,7 @@ static gh_node mapped_node(const gh_state *state, uintptr_t address) {
 static gh_node identify(gh_checker *checker, gh_view object, gh_node expected) {
   const gh_collector *collector = checker->collector;
   if (gh_has_ghost_calls(checker))
-    return mapped_node(&checker->state, object.address);
+    return gh_mapped_node(&checker->state, object.address);
   gh_node node = gh_region_get(&checker->state.to_abs, object.address);
   if (node != GH_NO_ABS)
     return node;
@@ -70,10 +69,9 @@ static void see_fixed_field(gh_checker *checker, gh_visit object, uint32_t field
   bool named = value->role == GH_ROLE_EDGE || value->role == GH_ROLE_WEAK_EDGE;
   gh_view view = checker->collector->peek_field(
       checker->heap, object.view, named ? GH_EDGE : GH_FIELD, named ? value->detail : field);
-  if (view.address == 0 && value->node != GH_NO_ABS && gh_may_clear(graph, object.node, field)) {
-    value->node = GH_NO_ABS;
-    gh_count(checker, GH_COUNT_CLEARED);
-  }
+  if (view.address == 0 && value->node != GH_NO_ABS)
+    gh_adopt_clearing(checker, object.node, field);
+  value->history &= (uint8_t)~GH_VALUE_WAS_CLEARABLE;
   see(checker, view, *value);
 }
 
@@ -112,7 +110,7 @@ static void see_entries(gh_checker *checker, gh_visit object, uint32_t first) {
   static const gh_value unexpected[2];
   gh_surveyor *self = &checker->surveyor;
   gh_graph *graph = &checker->state.graph;
-  const gh_value *expected = gh_graph_fields(graph, object.node) + first;
+  gh_value *expected = gh_graph_fields(graph, object.node) + first;
   match_entries(checker, object.view, expected,
                 (graph->nodes.items[object.node].field_count - first) / 2);
   for (size_t i = 0; i < self->entries.count;) {
@@ -120,12 +118,10 @@ static void see_entries(gh_checker *checker, gh_visit object, uint32_t first) {
     uint32_t key_field = first + 2 * (uint32_t)i;
     if (entry->key.address == 0 && self->strangers.count > 0)
       *entry = self->strangers.items[--self->strangers.count];
-    if (entry->key.address == 0 && gh_may_clear(graph, object.node, key_field)) {
-      gh_mark_live(graph, GH_NODE_MAY_LIVE);
-      gh_remove_entry(graph, object.node, key_field);
+    if (entry->key.address == 0 && gh_adopt_clearing(checker, object.node, key_field)) {
       *entry = self->entries.items[--self->entries.count];
-      gh_count(checker, GH_COUNT_CLEARED);
     } else {
+      expected[2 * i].history &= (uint8_t)~GH_VALUE_WAS_CLEARABLE;
       see_entry(checker, *entry, &expected[2 * i++]);
     }
   }

@@ -8,6 +8,7 @@
 /* Below this size no number is used twice, so a short trace's objects are numbered as they come. */
 enum { FIRST_RECLAIM = 1 << 14 };
 enum { MOST_EDITS = 1 << 12 };
+enum { ANY_WEAKNESS = GH_WEAK_KEYS | GH_WEAK_VALUES };
 
 static void note_edit(gh_builder *builder, gh_node node, uint32_t field) {
   if (!builder->keeps_edits)
@@ -52,6 +53,14 @@ static void reset_roots(gh_builder *builder) {
 void gh_builder_init(gh_builder *builder, gh_graph *graph, const gh_collector *collector,
                      uint32_t register_count) {
   *builder = (gh_builder){.graph = graph, .collector = collector, .register_count = register_count};
+  graph->rules = (gh_rules){.ephemerons = collector->traits & GH_EPHEMERONS,
+                            .snapshot = collector->traits & GH_SNAPSHOT,
+                            .in_reverse = collector->traits & GH_FINALIZES_IN_REVERSE,
+                            .topological = collector->traits & GH_FINALIZES_TOPOLOGICALLY,
+                            .at_shutdown = collector->traits & GH_FINALIZES_AT_SHUTDOWN,
+                            .drains = collector->drain != NULL,
+                            .values_cleared = (uint8_t)collector->values_cleared,
+                            .keys_cleared = (uint8_t)collector->keys_cleared};
   for (size_t i = 0; i < collector->kinds.count; i++) {
     builder->field_counts[i].head = (uint32_t)strlen(collector->kinds.items[i].head);
     builder->field_counts[i].element = (uint32_t)strlen(collector->kinds.items[i].element);
@@ -65,8 +74,8 @@ void gh_builder_reset(gh_builder *builder) {
   GH_PUSH(graph->nodes, (gh_node_record){0});
   graph->fields.count = 0;
   GH_RESERVE(graph->fields, 1);
-  graph->current_marks = 0;
-  graph->ephemerons = builder->collector->traits & GH_EPHEMERONS;
+  graph->finalizable.count = 0;
+  graph->current_marks = graph->frozen_marks = 0;
   reset_roots(builder);
   builder->spare.count = 0;
   builder->lagging.count = 0;
@@ -96,32 +105,51 @@ uint32_t gh_fixed_field_count(const gh_builder *builder, gh_node node) {
   return numbered_field_count(builder, node) + edges;
 }
 
-static uint8_t weakness_of(const gh_builder *builder, gh_node node) {
+static unsigned weakness_of(const gh_builder *builder, gh_node node) {
   const gh_kind *kind = kind_of(builder, node);
   for (uint32_t edge = 0; edge < builder->collector->edges.count; edge++) {
     if (kind->edges >> edge & 1 && builder->collector->edges.items[edge].sets_weakness) {
       uint32_t field = gh_find_field(builder, node, (gh_place){.access = GH_EDGE, .index = edge});
       gh_node target = gh_graph_fields(builder->graph, node)[field].node;
-      return target == GH_NO_ABS ? 0 : (uint8_t)kind_of(builder, target)->weakness;
+      return builder->graph->nodes.items[target].weakness;
     }
   }
-  return (uint8_t)kind->weakness;
+  return builder->graph->nodes.items[node].weakness;
+}
+
+static void set_weakness(gh_builder *builder, gh_node node, unsigned at_times,
+                         unsigned throughout) {
+  gh_node_record *record = &builder->graph->nodes.items[node];
+  if (record->weak_at_times == at_times && record->weak_throughout == throughout)
+    return;
+  record->weak_at_times = at_times & ANY_WEAKNESS;
+  record->weak_throughout = throughout & ANY_WEAKNESS;
+  gh_forget_marks(builder->graph);
+  note_edit(builder, node, GH_EDIT_ENTRIES);
 }
 
 static void settle(gh_builder *builder, gh_node node) {
-  gh_node_record *record = &builder->graph->nodes.items[node];
-  record->weak_at_times = weakness_of(builder, node);
-  record->weak_throughout = record->weak_at_times;
-  builder->graph->current_marks = 0;
+  unsigned weakness = weakness_of(builder, node);
+  set_weakness(builder, node, weakness, weakness);
 }
 
 static void reconsider_weakness(gh_builder *builder, gh_node node) {
-  gh_node_record *record = &builder->graph->nodes.items[node];
-  uint8_t weakness = weakness_of(builder, node);
-  if (record->weak_at_times == record->weak_throughout && weakness != record->weak_at_times)
+  unsigned weakness = weakness_of(builder, node);
+  gh_node_record record = builder->graph->nodes.items[node];
+  if (record.weak_at_times == record.weak_throughout && weakness != record.weak_at_times)
     GH_PUSH(builder->lagging, node);
-  record->weak_at_times |= weakness;
-  record->weak_throughout &= weakness;
+  set_weakness(builder, node, record.weak_at_times | weakness, record.weak_throughout & weakness);
+}
+
+void gh_weaken(gh_builder *builder, gh_node node, unsigned weakness) {
+  bool is_conferred = false;
+  GH_EACH (edge, builder->collector->edges)
+    is_conferred |= edge->sets_weakness;
+  builder->graph->nodes.items[node].weakness = weakness & ANY_WEAKNESS;
+  reconsider_weakness(builder, node);
+  for (gh_node holder = 1; is_conferred && holder < builder->graph->nodes.count; holder++)
+    if (builder->graph->nodes.items[holder].flags & GH_NODE_IN_USE)
+      reconsider_weakness(builder, holder);
 }
 
 void gh_settle_weakness(gh_builder *builder) {
@@ -133,9 +161,12 @@ void gh_settle_weakness(gh_builder *builder) {
 
 static void append_edges(gh_builder *builder, const gh_kind *kind) {
   for (uint8_t edge = 0; edge < builder->collector->edges.count; edge++) {
-    uint8_t role = builder->collector->edges.items[edge].weak ? GH_ROLE_WEAK_EDGE : GH_ROLE_EDGE;
+    const gh_edge *declared = &builder->collector->edges.items[edge];
     if (kind->edges >> edge & 1)
-      GH_PUSH(builder->graph->fields, (gh_value){.role = role, .detail = edge});
+      GH_PUSH(builder->graph->fields,
+              (gh_value){.role = declared->weak ? GH_ROLE_WEAK_EDGE : GH_ROLE_EDGE,
+                         .detail = edge,
+                         .cleared = (uint8_t)declared->cleared});
   }
 }
 
@@ -165,8 +196,10 @@ gh_node gh_add_node(gh_builder *builder, uint32_t kind, uint32_t length) {
       .length = length,
       .kind = (uint8_t)kind,
       .flags = GH_NODE_IN_USE,
+      .weakness = declared->weakness & ANY_WEAKNESS,
   };
   settle(builder, node);
+  gh_forget_marks(graph);
   note_edit(builder, node, GH_EDIT_BIRTH);
   return node;
 }
@@ -209,18 +242,20 @@ void gh_reclaim(gh_builder *builder, bool keep_held) {
   builder->reclaim_at = 2 * size_of(builder) + builder->spare.count / 2 + FIRST_RECLAIM;
 }
 
-static uint32_t find_entry(const gh_builder *builder, gh_node node, gh_node key) {
+uint32_t gh_find_key(const gh_builder *builder, gh_node node, gh_node key) {
   const gh_value *fields = gh_graph_fields(builder->graph, node);
   uint32_t end = builder->graph->nodes.items[node].field_count;
   for (uint32_t field = gh_fixed_field_count(builder, node); field < end; field += 2)
     if (fields[field].node == key)
-      return field + 1;
+      return field;
   return GH_NO_FIELD;
 }
 
 uint32_t gh_find_field(const gh_builder *builder, gh_node node, gh_place place) {
-  if (place.access == GH_KEY)
-    return find_entry(builder, node, builder->graph->roots.items[place.index].node);
+  if (place.access == GH_KEY) {
+    uint32_t key = gh_find_key(builder, node, builder->graph->roots.items[place.index].node);
+    return key == GH_NO_FIELD ? key : key + 1;
+  }
   uint32_t numbered = numbered_field_count(builder, node);
   if (place.access == GH_FIELD)
     return place.index < numbered ? place.index : GH_NO_FIELD;
@@ -232,7 +267,21 @@ uint32_t gh_find_field(const gh_builder *builder, gh_node node, gh_place place) 
 static void assign(gh_graph *graph, gh_value *to, gh_value value) {
   to->node = value.node;
   to->data = value.data;
-  graph->current_marks = 0;
+  gh_forget_marks(graph);
+}
+
+/* Nothing lapses until there has been a finalizer, and looking may miss the cache. */
+static uint8_t history_of(const gh_graph *graph, gh_node target) {
+  bool has_lapses = graph->finalizable.capacity > 0;
+  return has_lapses && graph->nodes.items[target].flags & GH_NODE_LAPSED ? GH_VALUE_CAME_LATE : 0;
+}
+
+static void store_edge(gh_builder *builder, gh_node node, uint32_t edge) {
+  gh_node_record *record = &builder->graph->nodes.items[node];
+  if (builder->collector->edges.items[edge].cancels_finalizer &&
+      record->flags & GH_NODE_FINALIZABLE)
+    record->flags = (uint16_t)((record->flags | GH_NODE_CANCELLED) & ~GH_NODE_DUE);
+  reconsider_weakness(builder, node);
 }
 
 void gh_set_root(gh_builder *builder, gh_slot slot, gh_value value) {
@@ -243,9 +292,10 @@ void gh_set_root(gh_builder *builder, gh_slot slot, gh_value value) {
 void gh_set_field(gh_builder *builder, gh_node node, uint32_t field, gh_value value) {
   gh_value *to = &gh_graph_fields(builder->graph, node)[field];
   assign(builder->graph, to, value);
+  to->history = history_of(builder->graph, value.node);
   note_edit(builder, node, to->role == GH_ROLE_VALUE ? GH_EDIT_ENTRIES : field);
   if (to->role == GH_ROLE_EDGE)
-    reconsider_weakness(builder, node);
+    store_edge(builder, node, to->detail);
 }
 
 uint32_t gh_add_entry(gh_builder *builder, gh_node node, gh_node key) {
@@ -253,16 +303,23 @@ uint32_t gh_add_entry(gh_builder *builder, gh_node node, gh_node key) {
   gh_node_record *record = &graph->nodes.items[node];
   if (record->first_field + record->field_count != end_of_fields(graph))
     relocate(graph, node, &graph->fields);
-  GH_PUSH(graph->fields, (gh_value){.node = key, .role = GH_ROLE_KEY});
+  GH_PUSH(graph->fields,
+          (gh_value){.node = key, .role = GH_ROLE_KEY, .history = history_of(graph, key)});
   GH_PUSH(graph->fields, (gh_value){.role = GH_ROLE_VALUE});
   record->field_count += 2;
   return record->field_count - 1;
 }
 
-void gh_remove_entry(gh_graph *graph, gh_node node, uint32_t key_field) {
-  gh_value *fields = gh_graph_fields(graph, node);
-  uint32_t last = graph->nodes.items[node].field_count -= 2;
-  memmove(&fields[key_field], &fields[last], 2 * sizeof *fields);
+void gh_clear_field(gh_builder *builder, gh_node node, uint32_t field) {
+  gh_value *fields = gh_graph_fields(builder->graph, node);
+  bool is_entry = fields[field].role == GH_ROLE_KEY;
+  if (is_entry) {
+    uint32_t last = builder->graph->nodes.items[node].field_count -= 2;
+    memmove(&fields[field], &fields[last], 2 * sizeof *fields);
+  } else {
+    fields[field].node = GH_NO_ABS;
+  }
+  note_edit(builder, node, is_entry ? GH_EDIT_ENTRIES : field);
 }
 
 static gh_value *top_of(const gh_builder *builder, uint32_t set) {
@@ -284,26 +341,34 @@ void gh_push_frame(gh_builder *builder, uint32_t set, uint32_t frame) {
   GH_PUSH(builder->stacks[set], (uint8_t)frame);
 }
 
-void gh_pop_frame(gh_builder *builder, uint32_t set) {
-  uint8_t frame = builder->stacks[set].items[--builder->stacks[set].count];
+gh_values gh_top_frame(const gh_builder *builder, uint32_t set) {
+  uint8_t frame = builder->stacks[set].items[builder->stacks[set].count - 1];
   size_t slots = strlen(builder->collector->root_sets.items[set].frames[frame]);
-  builder->heights[set] -= (uint32_t)slots;
-  memset(top_of(builder, set), 0, slots * sizeof(gh_value));
-  note_frame(builder, set, slots);
-  builder->graph->current_marks = 0;
+  return (gh_values){top_of(builder, set) - slots, slots, slots};
+}
+
+void gh_pop_frame(gh_builder *builder, uint32_t set) {
+  gh_values frame = gh_top_frame(builder, set);
+  builder->stacks[set].count--;
+  builder->heights[set] -= (uint32_t)frame.count;
+  memset(frame.items, 0, frame.count * sizeof *frame.items);
+  note_frame(builder, set, frame.count);
+  gh_forget_marks(builder->graph);
 }
 
 void gh_graph_assign(gh_graph *to, const gh_graph *from) {
   GH_ASSIGN(to->nodes, from->nodes);
   GH_ASSIGN(to->fields, from->fields);
   GH_ASSIGN(to->roots, from->roots);
+  GH_ASSIGN(to->finalizable, from->finalizable);
   GH_RESERVE(to->fields, 1);
   to->current_marks = from->current_marks;
-  to->ephemerons = from->ephemerons;
+  to->rules = from->rules;
 }
 
 void gh_graph_free(gh_graph *graph) {
   free(graph->nodes.items);
   free(graph->fields.items);
   free(graph->roots.items);
+  free(graph->finalizable.items);
 }

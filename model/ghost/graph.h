@@ -5,7 +5,6 @@
 #include <ghostheap/collector.h>
 #include <ghostheap/state.h>
 
-typedef GH_VECTOR(gh_node) gh_nodes;
 typedef GH_VECTOR(uint8_t) gh_frames;
 
 /* A field that has changed. GH_NO_ABS means a root. */
@@ -44,6 +43,10 @@ static inline bool gh_is_held(const gh_graph *graph, gh_node node) {
   return node < graph->nodes.count && graph->nodes.items[node].flags & GH_NODE_HELD;
 }
 
+static inline void gh_forget_marks(gh_graph *graph) {
+  graph->current_marks &= graph->frozen_marks;
+}
+
 void gh_builder_init(gh_builder *builder, gh_graph *graph, const gh_collector *collector,
                      uint32_t register_count);
 void gh_builder_reset(gh_builder *builder);
@@ -57,6 +60,8 @@ void gh_reclaim(gh_builder *builder, bool keep_held);
 
 /* Where a node's entries start. */
 uint32_t gh_fixed_field_count(const gh_builder *builder, gh_node node);
+/* The field that holds this key, or GH_NO_FIELD. */
+uint32_t gh_find_key(const gh_builder *builder, gh_node node, gh_node key);
 /* The field of `node` that a place names, or GH_NO_FIELD. */
 uint32_t gh_find_field(const gh_builder *builder, gh_node node, gh_place place);
 
@@ -65,12 +70,18 @@ void gh_set_root(gh_builder *builder, gh_slot slot, gh_value value);
 void gh_set_field(gh_builder *builder, gh_node node, uint32_t field, gh_value value);
 /* Returns the field of the new entry's value, which is nil. */
 uint32_t gh_add_entry(gh_builder *builder, gh_node node, gh_node key);
-/* The last entry takes its place. The liveness marks are left as they are. */
-void gh_remove_entry(gh_graph *graph, gh_node node, uint32_t key_field);
+/* Makes a field nil or, given a key, lets the last entry take the place of this one. The liveness
+ * marks are left as they are. */
+void gh_clear_field(gh_builder *builder, gh_node node, uint32_t field);
 
 void gh_push_frame(gh_builder *builder, uint32_t set, uint32_t frame);
 void gh_pop_frame(gh_builder *builder, uint32_t set);
+/* The roots that a pop would remove. The stack must have a frame. */
+gh_values gh_top_frame(const gh_builder *builder, uint32_t set);
 
+/* Until the cycle ends, the node counts as having either weakness. So do those that it confers its
+ * weakness on. */
+void gh_weaken(gh_builder *builder, gh_node node, unsigned weakness);
 /* A cycle has ended, so every change of weakness has taken effect. */
 void gh_settle_weakness(gh_builder *builder);
 

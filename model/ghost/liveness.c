@@ -3,6 +3,8 @@
  * list that belongs to the weak end, so a chain of ephemerons takes linear time. */
 #include "liveness.h"
 
+#include "region.h"
+
 #include <ghostheap/plugin.h>
 #include <ghostheap/support.h>
 
@@ -13,10 +15,15 @@ typedef struct waiter {
   uint32_t next;
 } waiter;
 
+typedef enum following { SURELY_STRONG, PERHAPS_STRONG, EVERY_EDGE } following;
+
 typedef struct marker {
   gh_graph *graph;
-  uint8_t flag;
-  GH_VECTOR(gh_node) pending;
+  uint16_t flag;
+  following follows;
+  uint16_t seeds;    /* nodes with one of these flags count as roots */
+  bool spares_seeds; /* only their fields do */
+  gh_nodes pending;
   GH_VECTOR(waiter) waiters;
   uint32_t *first_waiter; /* by node: a place in `waiters`, plus one */
 } marker;
@@ -49,41 +56,45 @@ static void wake_waiters(marker *self, gh_node node) {
     mark(self, self->waiters.items[place - 1].node);
 }
 
-static void scan_entry(marker *self, uint8_t weakness, gh_node key, gh_node value) {
-  bool surely = self->flag == GH_NODE_MUST_LIVE;
+static void scan_entry(marker *self, unsigned weakness, gh_node key, gh_node value) {
+  bool surely = self->follows == SURELY_STRONG;
   if (!(weakness & GH_WEAK_VALUES))
-    mark_after(self, weakness && (surely || self->graph->ephemerons) ? key : GH_NO_ABS, value);
+    mark_after(self, weakness && (surely || self->graph->rules.ephemerons) ? key : GH_NO_ABS,
+               value);
   if (!(weakness & GH_WEAK_KEYS))
     mark_after(self, weakness && surely ? value : GH_NO_ABS, key);
 }
 
-static uint8_t weakness_of(const marker *self, const gh_node_record *record) {
-  if (self->flag == GH_NODE_REFERENCED)
+static unsigned weakness_of(const marker *self, const gh_node_record *record) {
+  if (self->follows == EVERY_EDGE)
     return 0;
-  return self->flag == GH_NODE_MUST_LIVE ? record->weak_at_times : record->weak_throughout;
+  return self->follows == SURELY_STRONG ? record->weak_at_times : record->weak_throughout;
 }
 
 static void scan(marker *self, gh_node node) {
   const gh_node_record *record = &self->graph->nodes.items[node];
   const gh_value *fields = gh_graph_fields(self->graph, node);
-  uint8_t weakness = weakness_of(self, record);
+  unsigned weakness = weakness_of(self, record);
   for (uint32_t i = 0; i < record->field_count; i++) {
-    uint8_t role = fields[i].role;
-    if (role == GH_ROLE_KEY)
+    if (fields[i].role == GH_ROLE_KEY)
       scan_entry(self, weakness, fields[i].node, fields[i + 1].node);
-    else if (role == GH_ROLE_EDGE || (role == GH_ROLE_POINTER && !(weakness & GH_WEAK_VALUES)) ||
-             self->flag == GH_NODE_REFERENCED)
+    else if (self->follows == EVERY_EDGE || gh_is_strong(&fields[i], weakness))
       mark(self, fields[i].node);
   }
 }
 
-static void mark_all(gh_graph *graph, uint8_t flag, uint8_t seeds) {
-  marker self = {.graph = graph, .flag = flag};
-  for (gh_node node = 1; node < graph->nodes.count; node++) {
-    graph->nodes.items[node].flags &= (uint8_t)~flag;
-    if (graph->nodes.items[node].flags & seeds)
-      mark(&self, node);
-  }
+/* A finalizer that was cancelled surely keeps nothing. */
+static bool is_seed(const marker *self, uint16_t flags) {
+  return flags & self->seeds && !(self->follows == SURELY_STRONG && flags & GH_NODE_CANCELLED);
+}
+
+static void mark_all(marker self) {
+  gh_graph *graph = self.graph;
+  GH_EACH (record, graph->nodes)
+    record->flags &= (uint16_t)~self.flag;
+  for (gh_node node = 1; self.seeds && node < graph->nodes.count; node++)
+    if (is_seed(&self, graph->nodes.items[node].flags))
+      (self.spares_seeds ? scan : mark)(&self, node);
   GH_EACH (root, graph->roots)
     mark(&self, root->node);
   while (self.pending.count > 0) {
@@ -96,33 +107,57 @@ static void mark_all(gh_graph *graph, uint8_t flag, uint8_t seeds) {
   free(self.first_waiter);
 }
 
-void gh_mark_live(gh_graph *graph, uint8_t flag) {
+void gh_mark_live(gh_graph *graph, uint16_t flag) {
+  bool has_seeds = flag != GH_NODE_MUST_LIVE && graph->finalizable.count > 0;
   if (!(graph->current_marks & flag))
-    mark_all(graph, flag, 0);
+    mark_all((marker){graph, flag, flag == GH_NODE_MAY_LIVE ? PERHAPS_STRONG : SURELY_STRONG,
+                      has_seeds ? GH_NODE_FINALIZABLE : 0});
   graph->current_marks |= flag;
 }
 
 void gh_mark_referenced(gh_graph *graph, bool from_held) {
-  mark_all(graph, GH_NODE_REFERENCED, from_held ? GH_NODE_HELD : 0);
+  mark_all((marker){graph, GH_NODE_REFERENCED, EVERY_EDGE,
+                    GH_NODE_FINALIZABLE | (from_held ? GH_NODE_HELD : 0)});
 }
 
-static bool may_die(gh_graph *graph, gh_value value) {
-  gh_mark_live(graph, GH_NODE_MUST_LIVE);
-  return value.node != GH_NO_ABS && !(graph->nodes.items[value.node].flags & GH_NODE_MUST_LIVE);
+void gh_mark_held_back(gh_graph *graph, bool surely, bool by_finalizable) {
+  mark_all((marker){graph, GH_NODE_HELD_BACK, surely ? SURELY_STRONG : PERHAPS_STRONG,
+                    by_finalizable ? GH_NODE_FINALIZABLE : 0, .spares_seeds = true});
+}
+
+static bool may_lose_target(gh_graph *graph, const gh_value *field, unsigned weakness) {
+  if (field->node == GH_NO_ABS || !gh_is_weak(field, weakness))
+    return false;
+  bool waits = gh_clearing_of(graph, field) == GH_CLEARED_LAST;
+  uint16_t bound = waits ? GH_NODE_MUST_KEEP : GH_NODE_MUST_LIVE;
+  gh_mark_live(graph, bound);
+  return !(graph->nodes.items[field->node].flags & bound);
 }
 
 bool gh_may_clear(gh_graph *graph, gh_node node, uint32_t field) {
   const gh_value *value = &gh_graph_fields(graph, node)[field];
-  uint8_t weakness = graph->nodes.items[node].weak_at_times;
-  switch (value->role) {
-  case GH_ROLE_WEAK_EDGE:
-    return may_die(graph, *value);
-  case GH_ROLE_POINTER:
-    return weakness & GH_WEAK_VALUES && may_die(graph, *value);
-  case GH_ROLE_KEY:
-    return (weakness & GH_WEAK_KEYS && may_die(graph, value[0])) ||
-           (weakness & GH_WEAK_VALUES && may_die(graph, value[1]));
-  default:
-    return false;
+  unsigned weakness = graph->nodes.items[node].weak_at_times;
+  return value->history & GH_VALUE_WAS_CLEARABLE || may_lose_target(graph, value, weakness) ||
+         (value->role == GH_ROLE_KEY && may_lose_target(graph, value + 1, weakness));
+}
+
+const gh_region *gh_reach(gh_region *to, const gh_graph *graph, const gh_region *from,
+                          const gh_region *through) {
+  gh_nodes pending = {0};
+  gh_region_assign(to, from);
+  for (gh_region_cursor object = gh_region_start(from); gh_region_next(&object);)
+    GH_PUSH(pending, gh_region_get(from, object.address));
+  while (pending.count > 0) {
+    gh_node node = pending.items[--pending.count];
+    for (uint32_t i = 0; node < graph->nodes.count && i < graph->nodes.items[node].field_count;
+         i++) {
+      const gh_value *field = &gh_graph_fields(graph, node)[i];
+      uintptr_t address = gh_region_locate(through, field->node);
+      if (address != 0 && gh_is_strong(field, graph->nodes.items[node].weak_throughout) &&
+          gh_region_set(to, address, field->node) == GH_NO_ABS)
+        GH_PUSH(pending, field->node);
+    }
   }
+  free(pending.items);
+  return to;
 }

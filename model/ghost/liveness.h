@@ -5,13 +5,22 @@
 
 #include <ghostheap/state.h>
 
-/* Brings GH_NODE_MUST_LIVE or GH_NODE_MAY_LIVE up to date on every node. */
-void gh_mark_live(gh_graph *graph, uint8_t flag);
+/* Brings GH_NODE_MUST_LIVE, GH_NODE_MAY_LIVE or GH_NODE_MUST_KEEP up to date on every node. */
+void gh_mark_live(gh_graph *graph, uint16_t flag);
 
-/* Sets GH_NODE_REFERENCED on what any edge leads to from a root or, if asked, from a held node. */
+/* Sets GH_NODE_REFERENCED on what any edge leads to from a root, from a node that has a finalizer
+ * or, if asked, from a held node. */
 void gh_mark_referenced(gh_graph *graph, bool from_held);
+
+/* Sets GH_NODE_HELD_BACK on what surely, or else possibly, keeps its finalizer from running: what
+ * the roots lead to and, if asked, what the fields of a node that has a finalizer lead to. */
+void gh_mark_held_back(gh_graph *graph, bool surely, bool by_finalizable);
 
 /* Whether the collector may clear this field or, given a key, remove this entry. */
 bool gh_may_clear(gh_graph *graph, gh_node node, uint32_t field);
+
+/* Fills `to` with `from`, and with what strong edges lead to from there within `through`. */
+const gh_region *gh_reach(gh_region *to, const gh_graph *graph, const gh_region *from,
+                          const gh_region *through);
 
 #endif

@@ -15,7 +15,8 @@ const char *const gh_type_names[] = {
 const char *const gh_event_names[] = {
     [GH_ON_INITIALIZE] = "initialize", [GH_ON_ALLOCATE] = "allocate", [GH_ON_READ] = "read",
     [GH_ON_WRITE] = "write",           [GH_ON_COPY] = "copy",         [GH_ON_STEP] = "step",
-    [GH_ON_COLLECT] = "collect",       [GH_ON_OTHER] = "other",
+    [GH_ON_COLLECT] = "collect",       [GH_ON_DRAIN] = "drain",       [GH_ON_FAIL] = "fail",
+    [GH_ON_OTHER] = "other",           [GH_ON_FINALIZE] = "finalize", [GH_ON_SHUTDOWN] = "shutdown",
 };
 
 gh_type gh_type_of_letter(char letter) {
@@ -35,6 +36,7 @@ enum {
   MEMORY = GH_USES_MEMORY,
   TRACING = GH_USES_TRACING,
   COLORS = GH_USES_SURVEY | GH_USES_COLORS,
+  FINALIZERS = GH_USES_GRAPH | GH_USES_FINALIZERS | GH_USES_UNWATCHED,
 };
 
 #define VALUE(name_, parameters_, type, uses_, ...)                                                \
@@ -49,6 +51,10 @@ enum {
   }
 #define EXTENT(name_, parameters_, type, uses_, ...)                                               \
   DOMAIN(name_, parameters_, type, uses_, __VA_ARGS__, .shape = GH_DOMAIN_EXTENT)
+
+#define NODE_FLAG(name_, flag, uses_)                                                              \
+  VALUE(name_, "n", BOOL, FINALIZERS | (uses_),                                                    \
+        "(bool)(gh_record_of($!, $s, $0)->flags & GH_NODE_" #flag ")")
 
 const gh_builtin gh_builtins[] = {
     VALUE("true", "", BOOL, 0, "true"),
@@ -101,15 +107,35 @@ const gh_builtin gh_builtins[] = {
     VALUE("AbsLength[]", "n", INT, GRAPH, "(uint64_t)gh_record_of($!, $s, $0)->length"),
     VALUE("isPointer", "ni", BOOL, GRAPH, "(gh_field_of($!, $s, $0, $1)->role >= GH_ROLE_POINTER)"),
     VALUE("isPointerRoot", "i", BOOL, GRAPH, "(gh_root_of($!, $s, $0)->role == GH_ROLE_POINTER)"),
-    VALUE("isStrong", "ni", BOOL, GRAPH, "gh_is_strong($!, $s, $0, $1)"),
+    VALUE("isStrong", "ni", BOOL, GRAPH, "gh_has_strong_field($!, $s, $0, $1)"),
     VALUE("mustLive", "n", BOOL, GRAPH, "gh_is_live($!, $s, $0, GH_NODE_MUST_LIVE)",
           .cost = "depends on the whole graph"),
-    VALUE("mayLive", "n", BOOL, GRAPH, "gh_is_live($!, $s, $0, GH_NODE_MAY_LIVE)",
-          .cost = "depends on the whole graph"),
+    VALUE("mayLive", "n", BOOL, GRAPH | GH_USES_PRECISION,
+          "gh_is_live($!, $s, $0, GH_NODE_MAY_LIVE)", .cost = "depends on the whole graph"),
     VALUE("held", "n", BOOL, GRAPH | GH_USES_FREES,
           "(gh_depend($!, GH_READS_ANYTHING), (bool)(gh_record_of($!, $s, $0)->flags & "
           "GH_NODE_HELD))",
           .cost = "can change at any time"),
+    VALUE("reach", "rr", REGION, GRAPH | GH_USES_UNWATCHED,
+          "run->made.reach(gh_make_region($!), &$s->graph, $0, $1)"),
+
+    VALUE("interruptions", "", INT, 0, "$s->interruptions"),
+    VALUE("refused", "", BOOL, GH_USES_UNWATCHED, "$s->refused"),
+    VALUE("finalizerCount", "", INT, FINALIZERS, "(uint64_t)$s->graph.finalizable.count"),
+    VALUE("Finalizable[]", "i", NODE, FINALIZERS, "gh_finalizable($!, $s, $0)"),
+    NODE_FLAG("hasFinalizer", FINALIZABLE, 0),
+    NODE_FLAG("isCancelled", CANCELLED, 0),
+    NODE_FLAG("isEligible", ELIGIBLE, 0),
+    NODE_FLAG("isDue", DUE, GH_USES_PRECISION),
+    NODE_FLAG("isInBatch", IN_BATCH, GH_USES_PRECISION),
+    NODE_FLAG("wasFinalized", FINALIZED, 0),
+    NODE_FLAG("hasLapsed", LAPSED, 0),
+    VALUE("isClearedFirst", "ni", BOOL, FINALIZERS, "gh_is_cleared_first($!, $s, $0, $1)"),
+
+    VALUE("hasSnapshotBarrier", "", BOOL, 0, "s0->graph.rules.snapshot"),
+    VALUE("finalizesInReverse", "", BOOL, 0, "s0->graph.rules.in_reverse"),
+    VALUE("finalizesAtShutdown", "", BOOL, 0, "s0->graph.rules.at_shutdown"),
+    VALUE("drainsLate", "", BOOL, 0, "s0->graph.rules.drains"),
 
     VALUE("peekRoot", "i", ADDR, SURVEY,
           "$s->survey.words.items[gh_root_index($!, $0, $s->survey.root_count)]"),

@@ -57,6 +57,8 @@ static void emit_clause_prologue(gh_emitter *self, const gh_declaration *clause,
   size_t index = 0;
   if (clause->has_joins)
     gh_put(self, "gh_forget_indexes(&run->indexing); ");
+  if (clause->uses & GH_USES_UNWATCHED)
+    gh_put(self, "run->made.count = 0; ");
   for (const gh_local *parameter = clause->parameters; parameter; parameter = parameter->next) {
     gh_put(self, "const uint64_t ");
     gh_emit_local(self, parameter);

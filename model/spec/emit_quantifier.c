@@ -20,6 +20,9 @@ static void emit_fold(gh_emitter *self, const gh_expression *quantifier, size_t 
     gh_put(self, "if (t%zu) { t%zu = ", body, result);
     gh_emit_local(self, quantifier->local);
     gh_put(self, "; break; }");
+  } else if (quantifier->form == GH_FORM_SELECT) {
+    gh_put(self, "if (t%zu) gh_select(run, t%zu, &at%zu);", body, result,
+           quantifier->local->number);
   } else if (quantifier->type == GH_TYPE_INT) {
     gh_put(self, "t%zu += t%zu;", result, body);
   } else {
@@ -106,8 +109,11 @@ static void emit_loop(gh_emitter *self, const gh_expression *quantifier, size_t 
 }
 
 static size_t declare_result(gh_emitter *self, const gh_expression *quantifier) {
-  gh_put(self, "%st%zu = %d;", gh_c_type(quantifier->type), self->temporaries,
-         result_when_empty(quantifier));
+  gh_put(self, "%st%zu = ", gh_c_type(quantifier->type), self->temporaries);
+  if (quantifier->form == GH_FORM_SELECT)
+    gh_put(self, "gh_make_region(run, %zu);", gh_add_site(self, quantifier->span));
+  else
+    gh_put(self, "%d;", result_when_empty(quantifier));
   gh_new_line(self);
   return self->temporaries++;
 }

@@ -209,7 +209,7 @@ static bool plan_declaration(gh_program *program, gh_declaration *declaration);
 
 /* Returns whether there is a join in it, or in what it calls. */
 static bool plan(gh_program *program, gh_expression *expression) {
-  if (expression->form >= GH_FORM_FORALL)
+  if (expression->form >= GH_FORM_FORALL && expression->form != GH_FORM_SELECT)
     expression->join = plan_join(program, expression);
   bool found = expression->join != NULL;
   if (expression->form == GH_FORM_CALL)

@@ -162,7 +162,8 @@ static void lint_clause(linter *self) {
 
 /* A collection costs in proportion to the heap anyway, so only the mutator's moments count. */
 void gh_lint_program(gh_program *program, FILE *out) {
-  const uint32_t costly_anyway = 1 << GH_ON_INITIALIZE | 1 << GH_ON_COLLECT;
+  const uint32_t costly_anyway = 1 << GH_ON_INITIALIZE | 1 << GH_ON_COLLECT | 1 << GH_ON_DRAIN |
+                                 1 << GH_ON_FINALIZE | 1 << GH_ON_SHUTDOWN;
   linter self = {.program = program, .out = out};
   size_t clauses = 0;
   size_t local = 0;

@@ -4,11 +4,13 @@
 
 /* The parameters that `requires` and `ensures` can name, in the letters of gh_builtin. */
 static const char *const event_parameters[GH_EVENT_COUNT] = {
-    [GH_ON_INITIALIZE] = "", [GH_ON_ALLOCATE] = "iin", [GH_ON_READ] = "nii", [GH_ON_WRITE] = "ni",
-    [GH_ON_COPY] = "ii",     [GH_ON_STEP] = "",        [GH_ON_COLLECT] = "", [GH_ON_OTHER] = "",
+    [GH_ON_INITIALIZE] = "", [GH_ON_ALLOCATE] = "iin", [GH_ON_READ] = "nii",
+    [GH_ON_WRITE] = "ni",    [GH_ON_COPY] = "ii",      [GH_ON_STEP] = "",
+    [GH_ON_COLLECT] = "",    [GH_ON_DRAIN] = "",       [GH_ON_FAIL] = "bb",
+    [GH_ON_OTHER] = "",      [GH_ON_FINALIZE] = "n",   [GH_ON_SHUTDOWN] = "ii",
 };
 
-enum { EVERY_EVENT = (1 << GH_EVENT_COUNT) - 1 };
+enum { EVERY_EVENT = (1 << GH_OPERATION_EVENTS) - 1 };
 
 static size_t find_word(const gh_parser *parser, const char *const *words, size_t count) {
   size_t index = 0;
@@ -132,7 +134,7 @@ static void parse_moments(gh_parser *parser, gh_declaration *clause) {
       gh_advance(parser);
       clause->events |= UINT32_C(1) << event;
     } else if (gh_accept(parser, "operations")) {
-      clause->events = EVERY_EVENT;
+      clause->events |= EVERY_EVENT;
     } else if (gh_accept(parser, "checkpoints")) {
       clause->at_every_checkpoint = true;
     } else {

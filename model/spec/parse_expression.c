@@ -112,7 +112,7 @@ static gh_expression *parse_binders(gh_parser *parser, gh_form form, gh_span sta
   quantifier->local = gh_parse_local(parser);
   with(parser, quantifier, parse_domain(parser));
   gh_expression *body;
-  if (form != GH_FORM_FIRST && gh_accept(parser, ",")) {
+  if (form != GH_FORM_FIRST && form != GH_FORM_SELECT && gh_accept(parser, ",")) {
     body = parse_binders(parser, form, parser->token.span);
     quantifier->form = form == GH_FORM_COUNT ? GH_FORM_SUM : form;
     parser->nesting--;
@@ -151,7 +151,7 @@ static gh_expression *parse_parenthesized(gh_parser *parser) {
   return inner;
 }
 
-/* named = ("count" | "sum" | "first") binders | name ["(" arguments] */
+/* named = ("count" | "sum" | "first" | "select") binders | name ["(" arguments] */
 static gh_expression *parse_named(gh_parser *parser) {
   gh_span start = gh_advance(parser);
   const char *name = gh_span_text(parser->program, start);
@@ -162,6 +162,8 @@ static gh_expression *parse_named(gh_parser *parser) {
     return parse_binders(parser, GH_FORM_SUM, start);
   if (binds && strcmp(name, "first") == 0)
     return parse_binders(parser, GH_FORM_FIRST, start);
+  if (binds && strcmp(name, "select") == 0)
+    return parse_binders(parser, GH_FORM_SELECT, start);
   gh_expression *named = make(parser, GH_FORM_APPLY, start, name);
   return gh_accept(parser, "(") ? parse_arguments(parser, named, ")") : named;
 }

@@ -72,9 +72,10 @@ typedef enum gh_form {
   GH_FORM_IF,
   GH_FORM_OLD,
   GH_FORM_LET,    /* the value, then the body */
-  GH_FORM_FORALL, /* these five: the domain, then the body */
+  GH_FORM_FORALL, /* these six: the domain, then the body */
   GH_FORM_EXISTS,
   GH_FORM_FIRST,
+  GH_FORM_SELECT,
   GH_FORM_COUNT,
   GH_FORM_SUM,
 } gh_form;

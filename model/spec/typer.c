@@ -212,6 +212,13 @@ static gh_type type_domain(typer self, gh_expression *quantifier) {
   return choose_builtin(&self, domain);
 }
 
+static gh_type type_selection(const typer *self, const gh_expression *domain) {
+  if (domain->builtin->shape != GH_DOMAIN_REGION)
+    gh_reject(self->program, domain->span, "'select' chooses from a region");
+  note_uses(self, GH_USES_UNWATCHED, 0);
+  return GH_TYPE_REGION;
+}
+
 static gh_type type_quantifier(typer self, gh_expression *quantifier) {
   self = binding(self, quantifier->local, type_domain(self, quantifier));
   require(self, quantifier->first->next,
@@ -220,6 +227,8 @@ static gh_type type_quantifier(typer self, gh_expression *quantifier) {
     gh_reject(self.program, quantifier->span, "'first' finds an int, an addr or a node");
   if (quantifier->form == GH_FORM_FIRST)
     return quantifier->local->type;
+  if (quantifier->form == GH_FORM_SELECT)
+    return type_selection(&self, quantifier->first);
   return quantifier->form >= GH_FORM_COUNT ? GH_TYPE_INT : GH_TYPE_BOOL;
 }
 
@@ -350,13 +359,25 @@ static void number_declarations(gh_program *program) {
   }
 }
 
+static bool is_on(const gh_declaration *clause, gh_event event) {
+  return clause->events >> event & 1;
+}
+
 static void check_clause(gh_program *program, const gh_declaration *clause) {
-  if (clause->clause_kind != GH_REQUIRES)
-    return;
-  if (clause->old_uses)
+  bool precedes = clause->clause_kind == GH_REQUIRES;
+  bool reads_heap = clause->uses & (GH_USES_MEMORY | GH_USES_SURVEY);
+  if (precedes && clause->old_uses)
     gh_reject(program, clause->span, "'requires' comes before the operation, so nothing is old");
-  if (clause->events >> GH_ON_INITIALIZE & 1 && clause->uses & (GH_USES_MEMORY | GH_USES_SURVEY))
+  if (precedes && is_on(clause, GH_ON_INITIALIZE) && reads_heap)
     gh_reject(program, clause->span, "before initialize there is no heap to read");
+  if (!precedes && is_on(clause, GH_ON_SHUTDOWN) && reads_heap)
+    gh_reject(program, clause->span, "after shutdown there is no heap to read");
+  if (precedes && is_on(clause, GH_ON_FAIL))
+    gh_reject(program, clause->span, "a failure is known only afterwards, so write 'ensures'");
+  if (is_on(clause, GH_ON_FINALIZE) && (!precedes || clause->uses & GH_USES_SURVEY))
+    gh_reject(program, clause->span,
+              "a finalizer runs inside an operation, so it can have only a 'requires' that does "
+              "not peek");
 }
 
 void gh_type_program(gh_program *program) {

@@ -99,7 +99,8 @@ bool gh_can_recheck(const gh_declaration *clause, const char **why) {
     *why = "reads the peeks, so where a plugin supports it, every clause gets a full pass";
   else if (clause->old_uses & GH_USES_GRAPH)
     *why = "reads the ghost graph under old(), for which the whole graph is copied";
-  return !*why && !clause->parameters && clause->clause_kind != GH_REQUIRES;
+  return !*why && !(clause->uses & GH_USES_UNWATCHED) && !clause->parameters &&
+         clause->clause_kind != GH_REQUIRES;
 }
 
 void gh_plan_units(gh_program *program) {

@@ -78,7 +78,7 @@ static void draw_entry(gh_node node, uint32_t weakness, uint8_t bound, oracle *r
     add_rule(rules, node, 0, key);
     add_rule(rules, node, 0, value);
   } else if (weakness == GH_WEAK_KEYS) {
-    add_rule(rules, node, bound == MUST || graph.ephemerons ? key : 0, value);
+    add_rule(rules, node, bound == MUST || graph.rules.ephemerons ? key : 0, value);
   } else if (weakness == GH_WEAK_VALUES) {
     add_rule(rules, node, bound == MUST ? value : 0, key);
   }

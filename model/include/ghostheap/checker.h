@@ -8,20 +8,34 @@
 
 typedef enum gh_opcode {
   GH_OP_COLLECT,
-  GH_OP_STEP,      /* number */
-  GH_OP_FINISH,    /* steps until the cycle ends */
-  GH_OP_COPY,      /* target, source */
-  GH_OP_NEW,       /* target, choice: the kind, number: the length */
-  GH_OP_STORE,     /* place, source */
-  GH_OP_LOAD,      /* target, place */
-  GH_OP_VIA,       /* place, source, choice: the adapter's operation */
-  GH_OP_ACT,       /* choice: the adapter's operation */
-  GH_OP_DATA,      /* place, number */
-  GH_OP_ADDRESS,   /* place, source: its address, as data */
-  GH_OP_OFFSET,    /* target, source, number: bytes from the start of the object */
-  GH_OP_OUTSIDE,   /* target, number */
-  GH_OP_PUSH,      /* choice: the root set, number: the frame */
-  GH_OP_POP,       /* choice: the root set */
+  GH_OP_STEP,             /* number */
+  GH_OP_FINISH,           /* steps until the cycle ends */
+  GH_OP_COPY,             /* target, source */
+  GH_OP_NEW,              /* target, choice: the kind, number: the length */
+  GH_OP_STORE,            /* place, source */
+  GH_OP_LOAD,             /* target, place */
+  GH_OP_VIA,              /* place, source, choice: the adapter's operation */
+  GH_OP_ACT,              /* choice: the adapter's operation */
+  GH_OP_DATA,             /* place, number */
+  GH_OP_ADDRESS,          /* place, source: its address, as data */
+  GH_OP_OFFSET,           /* target, source, number: bytes from the start of the object */
+  GH_OP_OUTSIDE,          /* target, number */
+  GH_OP_PUSH,             /* choice: the root set, number: the frame */
+  GH_OP_POP,              /* choice: the root set */
+  GH_OP_WEAKEN,           /* source, choice: the weakness */
+  GH_OP_KEY,              /* target, source, number */
+  GH_OP_FINALIZE,         /* source. The next four also say what the finalizer will do. */
+  GH_OP_FINALIZE_UNROOT,  /* source, target */
+  GH_OP_FINALIZE_REVIVE,  /* source, target */
+  GH_OP_FINALIZE_COLLECT, /* source */
+  GH_OP_FINALIZE_NEW,     /* source, and the operands of GH_OP_NEW */
+  GH_OP_DRAIN,
+  GH_OP_URGE, /* a collection inside the next allocation */
+  GH_OP_FAIL, /* number: which request for memory, counting from the next */
+  GH_OP_FAIL_ALL,
+  GH_OP_FAIL_NONE,
+  GH_OP_SHUTDOWN,
+  GH_OP_OPEN,
   GH_OP_CHAIN,     /* target, choice: a kind that has links, number: how many objects */
   GH_OP_TREE,      /* the same */
   GH_OP_FILL_TREE, /* choice, number: an object in each register from GH_FIRST_FILLED on */
@@ -30,6 +44,7 @@ typedef enum gh_opcode {
 } gh_opcode;
 
 #define GH_FIRST_FILLED 8
+#define GH_MAX_FINALIZERS 10000
 
 /* Slots and choices must exist, a length must suit its kind, and the collector must have the
  * callback. Whether the operation applies to what the slots hold is for the checker to say. */
@@ -50,6 +65,8 @@ typedef enum gh_counter {
   GH_COUNT_FREED,
   GH_COUNT_MOVED,
   GH_COUNT_CLEARED,
+  GH_COUNT_FINALIZED,
+  GH_COUNT_REFUSED,
   GH_COUNT_CHECKPOINTS,
   GH_COUNT_PASSED_OVER, /* checkpoints, steps and objects inside an operation on a large heap */
   GH_COUNTER_COUNT,
@@ -107,6 +124,7 @@ typedef struct gh_checker_options {
   gh_depth depth;          /* at most the collector's */
   uint32_t register_count; /* the last one is nil */
   gh_checking checking;
+  bool stress;          /* a collection at every allocation */
   gh_store_log *stores; /* optional: the plugin's, if it has store hooks */
   /* Optional. Called as soon as the status is no longer GH_HELD, perhaps from deep inside the
    * collector. It need not return; the next gh_checker_start recovers. */
@@ -118,7 +136,9 @@ typedef struct gh_checker gh_checker;
 
 /* Whether every checkpoint that the spec names is one of the collector's. */
 bool gh_spec_suits(const gh_spec *spec, const gh_collector *collector, gh_error *error);
-/* Why a clause cannot be evaluated at this depth, or NULL if it can. */
+/* Why a clause does not concern a collector, or NULL if it does. */
+const char *gh_missing_feature(const gh_clause *clause, const gh_collector *collector);
+/* That, or else why the clause cannot be evaluated at this depth, or NULL if it can. */
 const char *gh_clause_obstacle(const gh_clause *clause, const gh_collector *collector,
                                gh_depth depth);
 

@@ -28,6 +28,9 @@ enum gh_use {
   GH_USES_COLORS = 1 << 6,
   GH_USES_FREES = 1 << 7,
   GH_USES_GHOST_CALLS = 1 << 8,
+  GH_USES_FINALIZERS = 1 << 9,
+  GH_USES_UNWATCHED = 1 << 10, /* something whose changes are not tracked */
+  GH_USES_PRECISION = 1 << 11, /* it expects garbage to be found */
 };
 
 /* The operations, as a spec tells them apart. */
@@ -39,13 +42,19 @@ typedef enum gh_event {
   GH_ON_COPY,
   GH_ON_STEP,
   GH_ON_COLLECT,
+  GH_ON_DRAIN,
+  GH_ON_FAIL, /* any operation that ends with an error */
   GH_ON_OTHER,
+  GH_OPERATION_EVENTS,
+  GH_ON_FINALIZE = GH_OPERATION_EVENTS, /* no invariant is evaluated at these two */
+  GH_ON_SHUTDOWN,
   GH_EVENT_COUNT,
 } gh_event;
 
 #define GH_MAX_ARGUMENTS 3
 #define GH_MAX_CLAUSES 1024
 #define GH_MAX_NOTES 48
+#define GH_MAX_MADE_REGIONS 16
 #define GH_MAX_RANGE (UINT64_C(1) << 32)
 
 /* A piece of a spec's text. */
@@ -75,15 +84,27 @@ typedef struct gh_note {
   const char *relation;
 } gh_note;
 
+/* The regions that one evaluation of a clause makes for itself. */
+typedef struct gh_made_regions {
+  size_t count;
+  gh_region items[GH_MAX_MADE_REGIONS];
+  void (*clear)(gh_region *region);
+  gh_node (*set)(gh_region *region, uintptr_t address, gh_node node);
+  /* Fills `to` with `from`, and with what strong edges lead to from there within `through`. */
+  const gh_region *(*reach)(gh_region *to, const gh_graph *graph, const gh_region *from,
+                            const gh_region *through);
+} gh_made_regions;
+
 struct gh_evaluation {
   uint64_t arguments[GH_MAX_ARGUMENTS];
   /* Abandons the clause, which fails. `problem` is a printf format for the one value. */
   void (*undefined)(gh_evaluation *run, uint32_t site, const char *problem, uint64_t value);
-  void (*mark_live)(gh_graph *graph, uint8_t flag);
+  void (*mark_live)(gh_graph *graph, uint16_t flag);
   gh_indexing indexing;
   gh_watch watch;
   size_t note_count;
   gh_note notes[GH_MAX_NOTES];
+  gh_made_regions made;
 };
 
 typedef enum gh_outcome { GH_CLAUSE_FALSE, GH_CLAUSE_TRUE, GH_CLAUSE_OUT_OF_PHASE } gh_outcome;
@@ -106,7 +127,6 @@ typedef struct gh_clause {
   /* NULL, or the same by way of its units. Only `check` is to be believed when this is false. */
   gh_outcome (*recheck)(gh_evaluation *run, gh_state *state, gh_unit *units);
   uint32_t unit_count;
-
 } gh_clause;
 
 typedef struct gh_import {

@@ -34,6 +34,19 @@
 /* The object is freed without having been traced, as by reference counting. */
 #define GH_RELEASE(host, object) GH_GHOST_CALL((host)->release(host, (uintptr_t)(object)))
 
+/* A weak field or edge of the object is now nil. The object is in r2 or r1. */
+#define GH_CLEAR(host, object, access, index)                                                      \
+  GH_GHOST_CALL((host)->clear(host, (uintptr_t)(object), access, (uintptr_t)(index)))
+
+/* The entry under this key is gone. A key that is dead has an address only until tracing ends. */
+#define GH_CLEAR_ENTRY(host, object, key) GH_CLEAR(host, object, GH_KEY, key)
+
+/* Whether this request for memory is to fail, for a collector with the trait GH_FALLIBLE. */
+#define GH_REFUSES(host) (GH_GHOST_ENABLED && (host)->refuses(host))
+
+/* Whether to collect in this allocation, for a collector with the trait GH_HEEDS_URGING. */
+#define GH_URGES_COLLECTION(host) (GH_GHOST_ENABLED && (host)->urges_collection(host))
+
 /* Evaluates the invariants that are tied to this entry of `checkpoints`. */
 #define GH_CHECKPOINT(host, index) GH_GHOST_CALL((host)->checkpoint(host, index))
 

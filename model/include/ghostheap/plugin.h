@@ -60,15 +60,33 @@ typedef enum gh_phase { GH_IDLE, GH_MARKING, GH_SWEEPING } gh_phase;
 
 /* Each trait is a promise or a licence. With none, the checker assumes the least. */
 enum gh_trait {
-  GH_NON_MOVING = 1 << 0,    /* an object keeps its address */
-  GH_REPORTS_FREES = 1 << 1, /* every object's end is seen, through `watch` or `destroyed` */
-  GH_CONSERVATIVE = 1 << 2,  /* garbage may be kept for ever */
-  GH_GRADUAL = 1 << 3,       /* `collect` is repeated until it frees nothing more */
-  GH_BORN_WHITE = 1 << 4,    /* an object allocated while tracing is not yet reached */
-  GH_EPHEMERONS = 1 << 5,    /* a weak key's value is kept only as long as the key */
+  GH_NON_MOVING = 1 << 0,           /* an object keeps its address */
+  GH_REPORTS_FREES = 1 << 1,        /* every object's end is seen, through `watch` or `destroyed` */
+  GH_CONSERVATIVE = 1 << 2,         /* garbage may be kept for ever */
+  GH_GRADUAL = 1 << 3,              /* `collect` is repeated until it frees nothing more */
+  GH_BORN_WHITE = 1 << 4,           /* an object allocated while tracing is not yet reached */
+  GH_EPHEMERONS = 1 << 5,           /* a weak key's value is kept only as long as the key */
+  GH_SNAPSHOT = 1 << 6,             /* GH_MARKING promises only the weak tri-colour invariant */
+  GH_FALLIBLE = 1 << 7,             /* any request for memory can be refused, even in `open` */
+  GH_HEEDS_URGING = 1 << 8,         /* it asks `urges_collection` wherever it might collect */
+  GH_FINALIZES_IN_REVERSE = 1 << 9, /* of those that die together, the last attached first */
+  GH_FINALIZES_TOPOLOGICALLY = 1 << 10, /* not while an object with a finalizer leads to it */
+  GH_FINALIZES_AT_SHUTDOWN = 1 << 11,
 };
 
 enum gh_weakness { GH_WEAK_KEYS = 1 << 0, GH_WEAK_VALUES = 1 << 1 };
+
+/* When a weak field is cleared if its target has a finalizer to run, or is kept for one. */
+typedef enum gh_clearing {
+  GH_CLEARED_EITHER_WAY,
+  GH_CLEARED_FIRST, /* before the target's finalizer runs */
+  GH_CLEARED_LAST,  /* only once no finalizer can reach the target */
+} gh_clearing;
+
+typedef enum gh_error_kind {
+  GH_NO_ROOM = 1,
+  GH_RUNTIME_ERROR, /* a finding, unless the operation is declared with `may_fail` */
+} gh_error_kind;
 
 /* A kind of object. Its fields are those of `head`, then `element` as many times as its length.
  * Both have a letter for each field: p is a pointer; b, h, i and w are data of 1, 2, 4 and 8 bytes.
@@ -79,16 +97,19 @@ typedef struct gh_kind {
   const char *element;
   uint32_t min_length;
   uint32_t max_length;
-  uint32_t edges;    /* bit i: it has the collector's edge i */
-  uint32_t weakness; /* GH_WEAK_VALUES covers pointer fields as well as the values of entries */
-  bool keyed;        /* it also maps objects to objects */
+  uint32_t edges;        /* bit i: it has the collector's edge i */
+  uint32_t weakness;     /* GH_WEAK_VALUES covers pointer fields as well as the values of entries */
+  bool keyed;            /* it also maps objects to objects */
+  bool changes_weakness; /* `weaken` applies to it */
 } gh_kind;
 
 /* A pointer that has a name instead of a number. */
 typedef struct gh_edge {
   const char *name;
   bool weak;
-  bool sets_weakness; /* the holder is as weak as the target's kind says, instead of its own */
+  bool sets_weakness;     /* the holder is as weak as the target's kind says, instead of its own */
+  bool cancels_finalizer; /* after a store to it, the holder's finalizer need not run */
+  gh_clearing cleared;    /* if it is weak */
 } gh_edge;
 
 /* Roots other than the registers, written `NAME.3`. A fixed set has `layout`, with a letter for
@@ -109,6 +130,7 @@ typedef struct gh_operation {
   void (*act)(void *heap);  /* `NAME`: leaves the graph alone, and may collect */
   gh_store_function *store; /* `r0.1 = r1 via NAME`: another way to write */
   uint32_t accesses;        /* with `store`, bit i: it can write a place of gh_access i */
+  bool may_fail;            /* GH_RUNTIME_ERROR is one of its specified results */
 } gh_operation;
 
 /* A number in a trace's header. The search tries values up to `search_max`. With `choices`, a
@@ -163,6 +185,17 @@ struct gh_host {
   void (*abort_tracing)(gh_host *host);
   void (*release)(gh_host *host, uintptr_t address);
   void (*checkpoint)(gh_host *host, uint32_t checkpoint);
+  void (*clear)(gh_host *host, uintptr_t holder, gh_access access, uintptr_t index);
+
+  /* One request for memory: true if it is to fail. `reallocate` asks this when it grows. */
+  bool (*refuses)(gh_host *host);
+  /* True if the trace wants a collection inside this allocation. */
+  bool (*urges_collection)(gh_host *host);
+  /* The callback under way ends with an error, and has left the graph as it was. */
+  void (*fail)(gh_host *host, gh_error_kind kind);
+  /* The body of every finalizer. It may call `revive`, `copy`, `allocate`, `collect` and
+   * `peek_root`, so those must work from wherever the runtime runs its finalizers. */
+  void (*finalize)(gh_host *host, gh_node identity);
 };
 
 /* A list carries the size of its items, so that they too can grow at their end. */
@@ -193,7 +226,7 @@ typedef struct gh_collector {
   GH_LIST_OF(gh_fault) faults;
   GH_LIST_OF(const char *) checkpoints;
 
-  /* Makes a fresh heap whose roots are all nil. NULL is an error. */
+  /* Makes a fresh heap whose roots are all nil. NULL is an error, unless a request was refused. */
   void *(*open)(gh_host *host);
   /* Optional. Leave it out if all of the heap's memory is lent: that is taken back unasked, even
    * in the middle of a collection, and the search is faster for it. Objects that it
@@ -234,6 +267,23 @@ typedef struct gh_collector {
   /* Optional: puts the pointer of this number that leads outside the heap in `target`, and
    * returns it. It must then stay as it is, wherever it is stored. */
   uintptr_t (*outside)(void *heap, gh_slot target, uint32_t number);
+
+  /* For kinds that change weakness. `weakness` is a set of gh_weakness. */
+  void (*weaken)(void *heap, gh_slot object, uint32_t weakness);
+  /* Optional: iterates over the entries, in any order, and loads the key of this number or nil. */
+  void (*load_key)(void *heap, gh_slot target, gh_slot holder, uint32_t number);
+  gh_clearing values_cleared; /* for the weakness of kinds */
+  gh_clearing keys_cleared;
+
+  /* Optional: gives an object, which has none, a finalizer that calls `finalize` once. */
+  void (*attach_finalizer)(void *heap, gh_slot object, gh_node identity);
+  /* With that: puts the object of the innermost running finalizer in `target`. */
+  void (*revive)(void *heap, gh_slot target);
+  /* Optional: runs the finalizers that are waiting. Without it, `collect` must run them. */
+  void (*drain)(void *heap);
+  /* Optional: ends the heap as the runtime does, which frees every lent block. It takes the place
+   * of `close` for that heap. */
+  void (*shutdown)(void *heap);
 } gh_collector;
 
 #define GH_PLUGIN_HEADER .version = GH_PLUGIN_VERSION, .size = sizeof(gh_collector)

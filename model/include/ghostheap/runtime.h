@@ -210,17 +210,41 @@ GH_INLINE const gh_value *gh_root_of(gh_evaluation *run, uint32_t site, const gh
   return &state->graph.roots.items[gh_root_index(run, site, slot, state->graph.roots.count)];
 }
 
-GH_INLINE bool gh_is_strong(gh_evaluation *run, uint32_t site, const gh_state *state, gh_node node,
-                            uint64_t field) {
-  enum { WEAK_VALUES = 2 };
-  uint8_t role = gh_field_of(run, site, state, node, field)->role;
-  uint8_t weakness = state->graph.nodes.items[node].weak_at_times;
-  return role == GH_ROLE_EDGE || (role == GH_ROLE_POINTER && !(weakness & WEAK_VALUES)) ||
-         (role >= GH_ROLE_KEY && !weakness);
+GH_INLINE bool gh_has_strong_field(gh_evaluation *run, uint32_t site, const gh_state *state,
+                                   gh_node node, uint64_t field) {
+  const gh_value *value = gh_field_of(run, site, state, node, field);
+  return gh_is_strong(value, state->graph.nodes.items[node].weak_at_times);
+}
+
+static inline bool gh_is_cleared_first(gh_evaluation *run, uint32_t site, const gh_state *state,
+                                       gh_node node, uint64_t field) {
+  enum { FIRST = 1 };
+  const gh_value *value = gh_field_of(run, site, state, node, field);
+  return gh_is_weak(value, state->graph.nodes.items[node].weak_throughout) &&
+         gh_clearing_of(&state->graph, value) == FIRST && !(value->history & GH_VALUE_CAME_LATE);
+}
+
+static inline uint64_t gh_finalizable(gh_evaluation *run, uint32_t site, const gh_state *state,
+                                      uint64_t index) {
+  if (index >= state->graph.finalizable.count)
+    gh_undefined(run, site, "names finalizer %ld, which does not exist", index);
+  return state->graph.finalizable.items[index];
+}
+
+static inline gh_region *gh_make_region(gh_evaluation *run, uint32_t site) {
+  if (run->made.count == GH_MAX_MADE_REGIONS)
+    gh_undefined(run, site, "makes more than %lu regions; bind it by let, outside the loop",
+                 GH_MAX_MADE_REGIONS);
+  run->made.clear(&run->made.items[run->made.count]);
+  return &run->made.items[run->made.count++];
+}
+
+static inline void gh_select(gh_evaluation *run, const gh_region *made, gh_region_cursor *at) {
+  run->made.set((gh_region *)made, at->address, gh_region_get(at->region, at->address));
 }
 
 GH_INLINE bool gh_is_live(gh_evaluation *run, uint32_t site, gh_state *state, gh_node node,
-                          uint8_t flag) {
+                          uint16_t flag) {
   gh_depend(run, site, GH_READS_ANYTHING);
   if (!(state->graph.current_marks & flag))
     run->mark_live(&state->graph, flag);

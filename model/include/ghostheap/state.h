@@ -105,8 +105,15 @@ typedef struct gh_value {
   uint64_t data;
   gh_node node;
   uint8_t role;
-  uint8_t detail; /* the bytes of data, or which edge */
+  uint8_t detail;  /* the bytes of data, or which edge */
+  uint8_t cleared; /* a weak edge's gh_clearing */
+  uint8_t history;
 } gh_value;
+
+enum gh_value_history {
+  GH_VALUE_WAS_CLEARABLE = 1 << 0, /* at some time since it was last seen */
+  GH_VALUE_CAME_LATE = 1 << 1,     /* its target had lapsed before it was stored */
+};
 
 enum gh_node_flag {
   GH_NODE_IN_USE = 1 << 0,
@@ -115,6 +122,15 @@ enum gh_node_flag {
   GH_NODE_MAY_LIVE = 1 << 3,
   GH_NODE_REFERENCED = 1 << 4,
   GH_NODE_DESTROYED = 1 << 5, /* the plugin has said so */
+  GH_NODE_MUST_KEEP = 1 << 6, /* it must live, or a finalizer that has yet to run can reach it */
+  GH_NODE_HELD_BACK = 1 << 7, /* a mark for working out the next five */
+  GH_NODE_LAPSED = 1 << 8,    /* it has been outside must-live */
+  GH_NODE_FINALIZABLE = 1 << 9,
+  GH_NODE_CANCELLED = 1 << 10, /* its finalizer need not run */
+  GH_NODE_ELIGIBLE = 1 << 11,  /* its finalizer may run */
+  GH_NODE_DUE = 1 << 12,       /* a full collection has had to find it dead */
+  GH_NODE_IN_BATCH = 1 << 13,  /* and that collection was the first that could */
+  GH_NODE_FINALIZED = 1 << 14,
 };
 
 /* Its fields are the numbered ones, then the named edges, then a key and a value for each entry. */
@@ -122,10 +138,11 @@ typedef struct gh_node_record {
   uint32_t first_field;
   uint32_t field_count;
   uint32_t length;
+  uint16_t flags;
   uint8_t kind;
-  uint8_t flags;
-  uint8_t weak_at_times; /* a change of weakness may lag until the cycle ends */
-  uint8_t weak_throughout;
+  unsigned weakness : 2;      /* its own, which an edge may override */
+  unsigned weak_at_times : 2; /* a change of weakness may lag until the cycle ends */
+  unsigned weak_throughout : 2;
 } gh_node_record;
 
 typedef struct gh_values {
@@ -133,6 +150,24 @@ typedef struct gh_values {
   size_t count;
   size_t capacity;
 } gh_values;
+
+typedef struct gh_nodes {
+  gh_node *items;
+  size_t count;
+  size_t capacity;
+} gh_nodes;
+
+/* What the plugin's table declares. */
+typedef struct gh_rules {
+  bool ephemerons;
+  bool snapshot;
+  bool in_reverse;
+  bool topological;
+  bool at_shutdown;
+  bool drains;
+  uint8_t values_cleared;
+  uint8_t keys_cleared;
+} gh_rules;
 
 /* AbsMem: the graph that the mutator built. */
 typedef struct gh_graph {
@@ -143,12 +178,36 @@ typedef struct gh_graph {
   } nodes;
   gh_values fields;
   gh_values roots;
-  uint8_t current_marks; /* which of the liveness flags are up to date */
-  bool ephemerons;
+  gh_nodes finalizable;   /* in the order in which their finalizers were attached */
+  uint16_t current_marks; /* which of the liveness flags are up to date */
+  uint16_t frozen_marks;  /* and which stay as they are until the operation ends */
+  gh_rules rules;
 } gh_graph;
 
 static inline gh_value *gh_graph_fields(const gh_graph *graph, gh_node node) {
   return graph->fields.items + graph->nodes.items[node].first_field;
+}
+
+/* Whether a field's target can be cleared from it, in an object of this weakness. */
+static inline bool gh_is_weak(const gh_value *field, unsigned weakness) {
+  enum { KEYS = 1, VALUES = 2 };
+  if (field->role == GH_ROLE_POINTER || field->role == GH_ROLE_VALUE)
+    return weakness & VALUES;
+  return field->role == GH_ROLE_WEAK_EDGE || (field->role == GH_ROLE_KEY && weakness & KEYS);
+}
+
+/* The same for whether it keeps its target alive, whatever else lives. */
+static inline bool gh_is_strong(const gh_value *field, unsigned weakness) {
+  return field->role >= GH_ROLE_KEY
+             ? !weakness
+             : field->role >= GH_ROLE_POINTER && !gh_is_weak(field, weakness);
+}
+
+/* A weak field's gh_clearing. */
+static inline unsigned gh_clearing_of(const gh_graph *graph, const gh_value *field) {
+  if (field->role == GH_ROLE_WEAK_EDGE)
+    return field->cleared;
+  return field->role == GH_ROLE_KEY ? graph->rules.keys_cleared : graph->rules.values_cleared;
 }
 
 typedef struct gh_peeked_object {
@@ -196,7 +255,9 @@ struct gh_state {
   gh_region to_abs; /* also r1, which never differs from it */
   gh_region r2;
   bool tracing;
-  uint64_t cycle; /* how many times tracing has begun */
+  uint64_t cycle;         /* how many times tracing has begun */
+  uint64_t interruptions; /* finalizers and announced clearings */
+  bool refused;           /* a request for memory, in this operation */
   gh_survey survey;
   size_t memory_count;
   gh_memory memories[GH_MAX_MEMORIES]; /* those that the spec declares come first, in its order */

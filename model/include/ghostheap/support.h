@@ -41,6 +41,9 @@ void gh_copy_items(void *to, const void *from, size_t count, size_t item_size);
 #define GH_PUSH(vector, ...)                                                                       \
   (GH_RESERVE(vector, (vector).count + 1), (vector).items[(vector).count] = (__VA_ARGS__),         \
    (void)(vector).count++)
+#define GH_REMOVE(vector, index)                                                                   \
+  memmove((vector).items + (index), (vector).items + (index) + 1,                                  \
+          (--(vector).count - (index)) * sizeof *(vector).items)
 #define GH_ASSIGN(to, from)                                                                        \
   (GH_RESERVE(to, (from).count), (to).count = (from).count,                                        \
    gh_copy_items((to).items, (from).items, (from).count, sizeof *(to).items))

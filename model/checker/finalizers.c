@@ -1,0 +1,138 @@
+/* Finalizers: attaching one, what it does when it runs, and when it is due to. finalizers.gcspec
+ * judges by the flags that this keeps. */
+#include "operands.h"
+
+#include "../ghost/liveness.h"
+
+#include <string.h>
+
+enum {
+  OF_ONE_FINALIZER =
+      GH_NODE_FINALIZABLE | GH_NODE_CANCELLED | GH_NODE_ELIGIBLE | GH_NODE_DUE | GH_NODE_IN_BATCH,
+};
+
+bool gh_can_attach(const gh_checker *checker, const gh_op *op) {
+  return holds_object(checker, op->source) &&
+         !(record_of(checker, root(checker, op->source).node)->flags & GH_NODE_FINALIZABLE);
+}
+
+void gh_attach(gh_checker *checker, const gh_op *op) {
+  gh_graph *graph = &checker->state.graph;
+  gh_node node = root(checker, op->source).node;
+  if (graph->finalizable.count == GH_MAX_FINALIZERS)
+    gh_report_broken(checker, "at most %d objects can have a finalizer at once", GH_MAX_FINALIZERS);
+  if (!begin_plain(checker, GH_ON_OTHER))
+    return;
+  checker->collector->attach_finalizer(checker->heap, op->source, node);
+  if (!checker->error) {
+    record_of(checker, node)->flags |= GH_NODE_FINALIZABLE;
+    GH_PUSH(graph->finalizable, node);
+    GH_PUSH(checker->deeds, *op);
+    gh_forget_marks(graph);
+  }
+  gh_end(checker, GH_ON_OTHER, false);
+}
+
+void gh_drain(gh_checker *checker, const gh_op *op) {
+  (void)op;
+  if (!begin_plain(checker, GH_ON_DRAIN))
+    return;
+  checker->collector->drain(checker->heap);
+  gh_end(checker, GH_ON_DRAIN, false);
+}
+
+/* A finalizer that waits to be drained keeps what its object leads to, and any may be waiting. */
+static void mark_what_may_wait(gh_graph *graph) {
+  gh_mark_held_back(graph, false, graph->rules.topological || graph->rules.drains);
+}
+
+void gh_note_what_is_due(gh_checker *checker) {
+  gh_graph *graph = &checker->state.graph;
+  if (graph->finalizable.count == 0)
+    return;
+  bool is_first = checker->calm;
+  GH_EACH (node, graph->finalizable)
+    is_first &= !(record_of(checker, *node)->flags & GH_NODE_DUE);
+  mark_what_may_wait(graph);
+  GH_EACH (node, graph->finalizable)
+    if (!(record_of(checker, *node)->flags & (GH_NODE_HELD_BACK | GH_NODE_CANCELLED)))
+      record_of(checker, *node)->flags |= GH_NODE_DUE | (is_first ? GH_NODE_IN_BATCH : 0);
+}
+
+/* The collection may not have got to what a revived object leads to. */
+static void revive(gh_checker *checker, gh_node node, gh_slot target) {
+  gh_graph *graph = &checker->state.graph;
+  gh_perform_part(checker, (gh_op){GH_OP_COPY, .target = target, .source = nil_slot(checker)});
+  checker->collector->revive(checker->heap, target);
+  gh_set_root(&checker->builder, target, (gh_value){.node = node});
+  mark_what_may_wait(graph);
+  GH_EACH (other, graph->finalizable)
+    if (record_of(checker, *other)->flags & GH_NODE_HELD_BACK)
+      record_of(checker, *other)->flags &= (uint16_t)~GH_NODE_DUE;
+}
+
+/* A root that the interrupted operation names is left alone, as either could come first. */
+static void do_deed(gh_checker *checker, gh_node node, gh_op deed) {
+  if (deed.code == GH_OP_FINALIZE_COLLECT) {
+    checker->calm = false;
+    checker->collector->collect(checker->heap);
+  } else if (!is_writable(checker, deed.target) || gh_is_in_use(checker, deed.target)) {
+    return;
+  } else if (deed.code == GH_OP_FINALIZE_REVIVE) {
+    revive(checker, node, deed.target);
+  } else {
+    deed.code = deed.code == GH_OP_FINALIZE_NEW ? GH_OP_NEW : GH_OP_COPY;
+    deed.source = nil_slot(checker);
+    gh_perform_part(checker, deed);
+  }
+}
+
+/* The state is checked when the interrupted operation ends. */
+static void interrupt_with(gh_checker *checker, gh_node node, gh_op deed) {
+  uint64_t arguments[GH_MAX_ARGUMENTS];
+  bool deferring = checker->pace.deferring;
+  gh_error_kind error = checker->error;
+  memcpy(arguments, checker->watched.evaluation.arguments, sizeof arguments);
+  checker->pace.deferring = true;
+  checker->error = 0;
+  checker->finalizers_running++;
+  do_deed(checker, node, deed);
+  checker->finalizers_running--;
+  checker->error = error;
+  checker->pace.deferring = deferring;
+  checker->anticipated = false;
+  memcpy(checker->watched.evaluation.arguments, arguments, sizeof arguments);
+}
+
+/* Returns the operation that attached it, or one with no deed if the node has no finalizer. */
+static gh_op detach(gh_checker *checker, gh_node node) {
+  gh_graph *graph = &checker->state.graph;
+  size_t place = 0;
+  while (place < graph->finalizable.count && graph->finalizable.items[place] != node)
+    place++;
+  if (place == graph->finalizable.count)
+    return (gh_op){.code = GH_OP_FINALIZE};
+  gh_op deed = checker->deeds.items[place];
+  GH_REMOVE(graph->finalizable, place);
+  GH_REMOVE(checker->deeds, place);
+  record_of(checker, node)->flags &= (uint16_t)~OF_ONE_FINALIZER;
+  record_of(checker, node)->flags |= GH_NODE_FINALIZED;
+  graph->current_marks &= (uint16_t)~GH_NODE_MUST_KEEP;
+  return deed;
+}
+
+void gh_finalize(gh_host *host, gh_node identity) {
+  gh_checker *checker = gh_checker_of(host);
+  if (!checker->heap)
+    return;
+  if (gh_is_checked(checker)) {
+    gh_begin_judging(checker);
+    gh_note_lapses(checker);
+    gh_end_judging(checker);
+    gh_pass_event(checker, GH_ON_FINALIZE, identity, 0);
+  }
+  gh_op deed = detach(checker, identity);
+  gh_count(checker, GH_COUNT_FINALIZED);
+  if (deed.code != GH_OP_FINALIZE && gh_is_going(checker))
+    interrupt_with(checker, identity, deed);
+}

@@ -1,0 +1,39 @@
+/* Requests for memory that a trace has refused, collections that it urges, and failed callbacks. */
+#include "internal.h"
+
+void gh_plan_adversity(gh_checker *checker, const gh_op *op) {
+  gh_adversity *plan = &checker->adversity;
+  if (op->code == GH_OP_URGE) {
+    plan->urges = true;
+    return;
+  }
+  plan->countdown = op->code == GH_OP_FAIL ? op->number : 0;
+  plan->refuses_all = op->code == GH_OP_FAIL_ALL;
+}
+
+static bool refuses(gh_host *host) {
+  gh_checker *checker = gh_checker_of(host);
+  gh_adversity *plan = &checker->adversity;
+  if (!plan->refuses_all && (plan->countdown == 0 || --plan->countdown > 0))
+    return false;
+  checker->state.refused = true;
+  gh_count(checker, GH_COUNT_REFUSED);
+  return true;
+}
+
+static bool urges_collection(gh_host *host) {
+  gh_checker *checker = gh_checker_of(host);
+  bool urges = checker->adversity.urges || checker->options.stress;
+  checker->adversity.urges = false;
+  return urges;
+}
+
+static void fail(gh_host *host, gh_error_kind kind) {
+  gh_checker_of(host)->error = kind == GH_NO_ROOM ? GH_NO_ROOM : GH_RUNTIME_ERROR;
+}
+
+void gh_answer_requests(gh_host *host) {
+  host->refuses = refuses;
+  host->urges_collection = urges_collection;
+  host->fail = fail;
+}
