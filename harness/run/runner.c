@@ -31,6 +31,7 @@ runner *runner_create(const subject *checked, job *work) {
 static void discard_checker(runner *self) {
   if (self->checker)
     gh_checker_free(self->checker);
+  self->checker = NULL;
 }
 
 void runner_free(runner *self) {
@@ -57,7 +58,7 @@ static void prepare_checker(runner *self) {
                                 .register_count = self->register_count,
                                 .checking = checked->checking,
                                 .stress = stress,
-                                .stores = checked->build->stores,
+                                .stores = self->job->without_hooks ? NULL : checked->build->stores,
                                 .stop = abandon_trace,
                                 .context = self};
   self->checker =
@@ -165,4 +166,9 @@ bool run_job(runner *self) {
     run_trace(self);
   while (work->log.status == GH_HELD && wants_more(work) && work->batch.live.count == 0);
   return !self->spoilt;
+}
+
+void runner_settle_hooks(runner *self) {
+  if (self->checker)
+    gh_checker_settle_hooks(self->checker);
 }

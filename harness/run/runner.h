@@ -32,6 +32,7 @@ typedef struct job {
   const gh_op *given;
   size_t given_count;
   bool explain;
+  bool without_hooks; /* they proved blind in a process that did not survive */
   volatile bool stop; /* end after this operation */
 
   gh_log log;
@@ -48,5 +49,7 @@ runner *runner_create(const subject *checked, job *work);
 void runner_free(runner *self);
 /* Stops at the first failure. Returns whether the process is fit for another job. */
 bool run_job(runner *self);
+/* For a process that is dying: see gh_checker_settle_hooks. */
+void runner_settle_hooks(runner *self);
 
 #endif

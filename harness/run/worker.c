@@ -13,7 +13,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { TICK_MILLISECONDS = 5, OUTPUT_KEPT = 1 << 20, OUTPUT_SHOWN = 3000, SIGNAL_STACK = 1 << 16 };
+enum { TICK_MILLISECONDS = 5, DYING_MILLISECONDS = 2000 };
+enum { OUTPUT_KEPT = 1 << 20, OUTPUT_SHOWN = 3000, SIGNAL_STACK = 1 << 16 };
 
 /* Shared with the child. The job follows it, and then room for a given trace. */
 typedef struct last_words {
@@ -32,34 +33,44 @@ struct worker {
   int channel;
   bool busy;
 
+  trace_header header; /* as the job began */
   uint64_t patience;
   uint64_t progress;
   double looked_at;
   double stalled; /* milliseconds */
 };
 
-/* In the child, for its signal handler. */
+/* In the child, for its handlers. */
 static last_words *own_words;
+static runner *own_runner;
 
-static void note_fault(int number, siginfo_t *details, void *context) {
+/* A store that the hooks missed may be why the child is ending. */
+static void look_back(void) {
+  runner_settle_hooks(own_runner);
+}
+
+static void note_signal(int number, siginfo_t *details, void *context) {
   (void)context;
-  own_words->faulted = details->si_code > 0 && details->si_code != SI_KERNEL;
+  own_words->faulted = number == SIGSEGV && details->si_code > 0 && details->si_code != SI_KERNEL;
   own_words->fault_address = (uintptr_t)details->si_addr;
+  look_back();
   raise(number);
 }
 
 /* A sanitizer's own handler has more to say, so it is left in place. */
-static void watch_for_faults(last_words *words) {
+static void watch_for_death(void) {
+  static const int fatal[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT};
   static char stack[SIGNAL_STACK];
-  struct sigaction action;
-  sigaction(SIGSEGV, NULL, &action);
-  if (action.sa_handler != SIG_DFL)
-    return;
-  own_words = words;
+  struct sigaction action = {.sa_sigaction = note_signal,
+                             .sa_flags = (int)(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND)};
   sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
-  action.sa_sigaction = note_fault;
-  action.sa_flags = (int)(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND);
-  sigaction(SIGSEGV, &action, NULL);
+  for (size_t i = 0; i < GH_COUNT_OF(fatal); i++) {
+    struct sigaction present;
+    sigaction(fatal[i], NULL, &present);
+    if (present.sa_handler == SIG_DFL)
+      sigaction(fatal[i], &action, NULL);
+  }
+  atexit(look_back);
 }
 
 static void note_exhaustion(void *context) {
@@ -71,10 +82,11 @@ static void note_exhaustion(void *context) {
 
 /* After a batch it unloads the plugin, so that coverage counters are written. */
 static _Noreturn void serve(const worker *self, int channel) {
-  watch_for_faults(self->words);
+  own_words = self->words;
+  own_runner = runner_create(self->subject, self->job);
+  watch_for_death();
   report_exhaustion_to(note_exhaustion, &self->job->log);
-  runner *own = runner_create(self->subject, self->job);
-  for (char byte; read(channel, &byte, 1) == 1 && run_job(own);) {
+  for (char byte; read(channel, &byte, 1) == 1 && run_job(own_runner);) {
     self->words->leaving = self->job->batch.quota > 0 && self->job->log.status == GH_HELD;
     if (self->words->leaving)
       dlclose(self->subject->build->library);
@@ -130,25 +142,32 @@ static void spawn(worker *self) {
   self->channel = ends[0];
 }
 
-static void start(worker *self, const trace_header *header, uint64_t patience) {
+static void launch(worker *self) {
   job *work = self->job;
-  work->header = *header;
-  work->explain = self->output >= 0;
-  work->stop = false;
+  work->header = self->header;
   work->traces = 0;
   work->performed = 0;
   work->figures = (live_figures){0};
   work->log.status = GH_HELD;
   work->log.evaluating = false;
+  work->log.must_repeat = false;
   work->log.tally = (gh_tally){0};
   *self->words = (last_words){0};
   if (!self->child)
     spawn(self);
   self->busy = true;
-  self->patience = patience;
   self->stalled = 0;
   self->looked_at = seconds_now();
   send(self->channel, "", 1, MSG_NOSIGNAL);
+}
+
+static void start(worker *self, const trace_header *header, uint64_t patience) {
+  self->header = *header;
+  self->patience = patience;
+  self->job->explain = self->output >= 0;
+  self->job->stop = false;
+  self->job->without_hooks = false;
+  launch(self);
 }
 
 void worker_start_trace(worker *self, const trace *given, uint64_t patience) {
@@ -178,6 +197,11 @@ double worker_stall(const worker *self) {
 }
 
 static void record_mishap(worker *self, gh_mishap mishap, const char *what) {
+  if (self->job->log.must_repeat) {
+    self->job->without_hooks = true;
+    launch(self);
+    return;
+  }
   if (self->job->log.status != GH_HELD || self->words->leaving)
     return;
   char *said = self->output >= 0 ? read_scratch_file(self->output, OUTPUT_SHOWN) : NULL;
@@ -208,6 +232,12 @@ static void hear_from(worker *self) {
   record_crash(self, end_child(self));
 }
 
+/* Gives a child that is stuck the chance to look back. */
+static void abort_child(const worker *self) {
+  kill(self->child, SIGABRT);
+  poll(&(struct pollfd){self->channel, POLLIN, 0}, 1, DYING_MILLISECONDS);
+}
+
 /* Time in which this process was not running is not held against the child. Nor is time in the
  * spec, though a child that is asked to stop is given up on. */
 static void look_in_on(worker *self) {
@@ -222,6 +252,8 @@ static void look_in_on(worker *self) {
   self->looked_at = now;
   if (self->stalled < (double)self->patience)
     return;
+  if (stuck && self->subject->build->stores)
+    abort_child(self);
   end_child(self);
   char what[80];
   snprintf(what, sizeof what, "the collector had not returned after %" PRIu64 " ms",

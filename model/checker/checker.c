@@ -123,7 +123,7 @@ static void end_heap(gh_checker *checker, void (*callback)(void *heap), void *he
   gh_journal *journal = &checker->journal;
   journal->blind |=
       journal->hooks && checker->incremental && gh_find_stray_write(&checker->allocator, &damaged);
-  gh_settle_hooks(checker);
+  gh_checker_settle_hooks(checker);
   if (!callback)
     return;
   uint64_t freed = checker->log->tally.counts[GH_COUNT_FREED];

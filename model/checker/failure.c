@@ -23,7 +23,7 @@ void gh_describe_mishap(gh_failure *failure, gh_mishap mishap, const char *witne
   snprintf(failure->witness, sizeof failure->witness, "%s\n", witness);
 }
 
-void gh_settle_hooks(gh_checker *checker) {
+void gh_checker_settle_hooks(gh_checker *checker) {
   gh_journal *journal = &checker->journal;
   gh_test_hooks(journal);
   if (!journal->blind || !journal->hooks)
@@ -34,7 +34,7 @@ void gh_settle_hooks(gh_checker *checker) {
 }
 
 void gh_stop(gh_checker *checker, gh_status status) {
-  gh_settle_hooks(checker);
+  gh_checker_settle_hooks(checker);
   checker->log->status = status;
   checker->log->evaluating = false;
   if (checker->options.stop)

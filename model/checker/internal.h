@@ -147,8 +147,6 @@ void gh_reopen(gh_checker *checker, const gh_op *op);
 void gh_shut_down(gh_checker *checker, const gh_op *op);
 
 /* failure.c. Only the first report of a run has any effect. */
-/* At the end of a trace, for whatever reason: asks for it again if the store hooks were blind. */
-void gh_settle_hooks(gh_checker *checker);
 void gh_stop(gh_checker *checker, gh_status status);
 void gh_report_mishap(gh_checker *checker, gh_mishap mishap, const char *format, ...)
     GH_PRINTF(3, 4);

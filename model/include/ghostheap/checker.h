@@ -156,6 +156,9 @@ bool gh_checker_applies(const gh_checker *checker, const gh_op *op);
 void gh_checker_perform(gh_checker *checker, const gh_op *op);
 /* Closes the heap. The status must be GH_HELD. */
 void gh_checker_finish(gh_checker *checker);
+/* For a trace that ends in any other way, even in a signal handler: sets `must_repeat` if the store
+ * hooks have missed a store. */
+void gh_checker_settle_hooks(gh_checker *checker);
 
 /* How many objects must live. It takes a pass over the graph. */
 uint64_t gh_checker_count_live(gh_checker *checker);
