@@ -69,6 +69,8 @@ static void print_collector(const gh_collector *collector) {
   GH_EACH (set, collector->root_sets)
     print_root_set(set);
   print_names(collector, OPERATION, "  operations:");
+  print_names(collector, HAZARD, "  hazards:");
+  print_names(collector, SAFEPOINT, "  safepoints:");
   GH_EACH (setting, collector->settings)
     print_setting(*setting);
   GH_EACH (fault, collector->faults)

@@ -28,6 +28,10 @@ void add_job(account *self, const job *done) {
         GH_MAX(self->figures.objects_written, done->figures.objects_written);
     self->has_live_heap = true;
   }
+  for (size_t i = 0; i < GH_SURFACE_CLASS_COUNT; i++) {
+    self->tally.surfaces.survived[i] |= tally->surfaces.survived[i];
+    self->tally.surfaces.moved[i] |= tally->surfaces.moved[i];
+  }
   add_all(self->tally.counts, tally->counts, GH_COUNT_OF(tally->counts));
   add_all(self->tally.operations, tally->operations, GH_COUNT_OF(tally->operations));
   add_all(self->tally.evaluations, tally->evaluations, GH_COUNT_OF(tally->evaluations));

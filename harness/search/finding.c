@@ -125,6 +125,8 @@ static void add_op(signature *to, const gh_op *op) {
     to->kinds |= UINT32_C(1) << op->choice;
   if (has_operand(op->code, OPERATION))
     to->operations |= UINT32_C(1) << op->choice;
+  if (has_operand(op->code, HAZARD))
+    to->hazards |= UINT64_C(1) << op->choice;
 }
 
 /* Any trace may need to shuffle its roots, so a copy counts only if it is what fails. */

@@ -18,6 +18,7 @@ typedef struct signature {
   char invariant[GH_MAX_NAME + 4];
   uint32_t accesses;
   uint64_t codes;
+  uint64_t hazards;
   uint32_t edges;
   uint32_t kinds;
   uint32_t operations;

@@ -2,7 +2,7 @@
 
 #include "../trace/syntax.h"
 
-enum { ENDING_OPS = 7, LONGEST_BODY = MAX_GENERATED_OPS - ENDING_OPS };
+enum { ENDING_OPS = 8, LONGEST_BODY = MAX_GENERATED_OPS - ENDING_OPS };
 enum { LATEST_REFUSAL = 256 };
 enum { LARGEST_PROGRAM = 128, SMALLEST_STRUCTURE = 64, LARGEST_STRUCTURE = 1 << 13 };
 
@@ -107,6 +107,7 @@ static void make_ending(mutator *self) {
     if (one_in(luck, 2))
       attempt(self, (gh_op){.code = GH_OP_FINISH});
     attempt(self, (gh_op){.code = GH_OP_COLLECT});
+    attempt(self, (gh_op){.code = GH_OP_COMPACT});
     attempt(self, (gh_op){.code = GH_OP_DRAIN});
   }
   if (shuts_down)

@@ -13,6 +13,7 @@ enum {
   INTERRUPT,
   STARVE,
   ABANDON,
+  FRAGMENT,
   MOVE_COUNT,
 };
 enum { TRIES = 4, LONGEST_INTERRUPTION = 3, PHASE_STEPS = 8, MISSES_ALLOWED = 64 };
@@ -85,8 +86,16 @@ static bool abandon(mutator *self) {
   return attempt(self, (gh_op){.code = GH_OP_COLLECT});
 }
 
+/* An object dies and leaves a hole, for a compaction to fill. */
+static bool fragment(mutator *self) {
+  return unroot(self, pick_object(&self->picker)) &&
+         attempt(self, (gh_op){.code = GH_OP_COLLECT}) &&
+         attempt(self, (gh_op){.code = GH_OP_COMPACT});
+}
+
 static bool is_whole_collection(uint32_t move) {
-  return move == GH_OP_COLLECT || move == GH_OP_FINISH || move == GH_OP_ACT || move == ABANDON;
+  return move == GH_OP_COLLECT || move == GH_OP_FINISH || move == GH_OP_ACT || move == ABANDON ||
+         move == FRAGMENT;
 }
 
 static uint32_t draw_move(mutator *self, const repertoire *moves) {
@@ -141,19 +150,23 @@ static bool make_move(mutator *self, const repertoire *moves, uint32_t move) {
     return starve(self, moves);
   case ABANDON:
     return abandon(self);
+  case FRAGMENT:
+    return fragment(self);
   default:
     return attempt(self, pick_op(&self->picker, (gh_opcode)move));
   }
 }
 
 static gh_opcode needed_for(uint32_t move) {
-  static const gh_opcode needs[MOVE_COUNT] = {
-      [INTERRUPT] = GH_OP_STEP, [STARVE] = GH_OP_FAIL_ALL, [ABANDON] = GH_OP_FINALIZE};
+  static const gh_opcode needs[MOVE_COUNT] = {[INTERRUPT] = GH_OP_STEP,
+                                              [STARVE] = GH_OP_FAIL_ALL,
+                                              [ABANDON] = GH_OP_FINALIZE,
+                                              [FRAGMENT] = GH_OP_COMPACT};
   return move < ATTACH ? (gh_opcode)move : needs[move];
 }
 
-/* Whole collections undo what the other moves build up, and a failure or a finalizer has effects
- * that last, so they are rarer. NEW is never left out. */
+/* Whole collections undo what the other moves build up, and a failure, a finalizer or a hazard has
+ * effects that last, so they are rarer. NEW is never left out. */
 static uint32_t draw_weight(picker *self, uint32_t move) {
   if (!collector_offers(self->header->collector, needed_for(move)))
     return 0;

@@ -35,6 +35,7 @@ void form_habits(picker *self) {
   own->edges = favour_some(luck, collector->edges.count);
   own->operations = favour_some(luck, collector->operations.count);
   own->root_sets = favour_some(luck, collector->root_sets.count);
+  own->hazards = favour_some(luck, collector->hazards.count);
   own->longest = lengths[roll_below(luck, GH_COUNT_OF(lengths))];
   own->most_steps = UINT32_C(1) << roll_below(luck, 5);
 }
@@ -67,6 +68,19 @@ static gh_slot pick_set_slot(picker *self) {
 static gh_slot pick_slot(picker *self) {
   bool in_set = roll_below(&self->dice, 8) < self->habits.set_share;
   return in_set ? pick_set_slot(self) : pick_register(self);
+}
+
+/* One of the first few, so that a handle comes up again. */
+static gh_slot pick_handle(picker *self) {
+  const gh_collector *collector = self->header->collector;
+  uint32_t counted = 0;
+  for (size_t i = 0; i < collector->root_sets.count; i++)
+    counted |= (uint32_t)collector->root_sets.items[i].counted << i;
+  if (counted == 0)
+    return pick_register(self);
+  uint32_t set = roll_bit(&self->dice, counted);
+  return gh_first_slot_of(collector, register_count_of(self->header), set) +
+         (gh_slot)roll_magnitude(&self->dice, 0, collector->root_sets.items[set].capacity - 1);
 }
 
 static gh_node node_in(const picker *self, gh_slot slot) {
@@ -169,8 +183,15 @@ static uint64_t pick_number(picker *self, const gh_op *op) {
 static void pick_operand(picker *self, gh_op *op, char operand) {
   const gh_collector *collector = self->header->collector;
   switch (operand) {
+  case HAZARD:
+    op->choice = roll_bit(&self->dice, self->habits.hazards);
+    break;
+  case SAFEPOINT:
+    op->choice = roll_below(&self->dice, (uint32_t)collector->safepoints.count);
+    break;
   case TARGET:
-    op->target = pick_slot(self);
+    op->target = op->code == GH_OP_PROTECT || op->code == GH_OP_UNPROTECT ? pick_handle(self)
+                                                                          : pick_slot(self);
     break;
   case SOURCE:
     op->source = pick_source(self);

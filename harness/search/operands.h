@@ -16,6 +16,7 @@ typedef struct habits {
   uint32_t edges;
   uint32_t operations;
   uint32_t root_sets;
+  uint32_t hazards;
   uint32_t longest;
   uint32_t most_steps;
 } habits;

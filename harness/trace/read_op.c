@@ -150,6 +150,10 @@ static bool match_part(matcher *self, const char *part, size_t length, gh_op *op
     return match_choice(self, OPERATION, &op->choice, "a declared operation");
   case ROOT_SET:
     return match_choice(self, ROOT_SET, &op->choice, "a root set");
+  case HAZARD:
+    return match_choice(self, HAZARD, &op->choice, "a hazard");
+  case SAFEPOINT:
+    return match_choice(self, SAFEPOINT, &op->choice, "a safepoint");
   case WEAKNESS:
     return match_choice(self, WEAKNESS, &op->choice, "'none', 'keys', 'values' or 'both'");
   default:

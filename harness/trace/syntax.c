@@ -28,6 +28,15 @@ const op_form op_forms[GH_OPCODE_COUNT] = {
     [GH_OP_FINALIZE_REVIVE] = {"finalize then revive", "finalize S then T = self", NEEDS(revive)},
     [GH_OP_FINALIZE_COLLECT] = {"finalize then collect", "finalize S then collect", NEEDS(revive)},
     [GH_OP_FINALIZE_NEW] = {"finalize then new", "finalize S then T = new K L", NEEDS(revive)},
+    [GH_OP_PIN] = {"pin", "pin S", NEEDS(set_pinned)},
+    [GH_OP_UNPIN] = {"unpin", "unpin S", NEEDS(set_pinned)},
+    [GH_OP_PROTECT] = {"protect", "protect S in T", NEEDS(protect)},
+    [GH_OP_UNPROTECT] = {"unprotect", "unprotect T", NEEDS(protect)},
+    [GH_OP_ENTER] = {"enter", "enter H", NEEDS(set_hazard)},
+    [GH_OP_LEAVE] = {"leave", "leave H", NEEDS(set_hazard)},
+    [GH_OP_SAFEPOINT] = {"safepoint", "safepoint X", NEEDS(poll)},
+    [GH_OP_REQUEST] = {"request", "request compaction", NEEDS(request_compaction)},
+    [GH_OP_COMPACT] = {"compact", "compact", NEEDS(compact)},
     [GH_OP_DRAIN] = {"drain", "drain", NEEDS(drain)},
     [GH_OP_URGE] = {"collect inside", "collect inside", NEEDS(collect), GH_HEEDS_URGING},
     [GH_OP_FAIL] = {"fail", "fail C", NEEDS(allocate), GH_FALLIBLE},
@@ -45,11 +54,17 @@ bool has_operand(gh_opcode code, enum operand operand) {
   return strchr(op_forms[code].pattern, (int)operand) != NULL;
 }
 
+enum operand choice_operand(gh_opcode code) {
+  static const char operands[] = {KIND, OPERATION, ROOT_SET, WEAKNESS, HAZARD, SAFEPOINT, 0};
+  const char *pattern = op_forms[code].pattern;
+  return (enum operand)pattern[strcspn(pattern, operands)];
+}
+
 bool collector_offers(const gh_collector *collector, gh_opcode code) {
   void (*callback)(void);
   memcpy(&callback, (const char *)collector + op_forms[code].callback, sizeof callback);
   return callback && !(op_forms[code].trait & ~collector->traits) &&
-         (collector->operations.count > 0 || !has_operand(code, OPERATION));
+         (!choice_operand(code) || choice_name(collector, choice_operand(code), 0));
 }
 
 #define NAME_IN(list, index) ((index) < (list).count ? (list).items[index].name : NULL)
@@ -59,6 +74,10 @@ const char *choice_name(const gh_collector *collector, enum operand operand, siz
   switch (operand) {
   case WEAKNESS:
     return weaknesses[GH_MIN(choice, GH_COUNT_OF(weaknesses) - 1)];
+  case HAZARD:
+    return choice < collector->hazards.count ? collector->hazards.items[choice] : NULL;
+  case SAFEPOINT:
+    return NAME_IN(collector->safepoints, choice);
   case KIND:
     return NAME_IN(collector->kinds, choice);
   case OPERATION:

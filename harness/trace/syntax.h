@@ -21,6 +21,8 @@ enum operand {
   OPERATION = 'O',
   ROOT_SET = 'R',
   WEAKNESS = 'W',
+  HAZARD = 'H',
+  SAFEPOINT = 'X',
 };
 
 typedef struct op_form {
@@ -38,6 +40,8 @@ static inline bool builds_structure(gh_opcode code) {
 }
 
 bool has_operand(gh_opcode code, enum operand operand);
+/* The operand that the `choice` of such an operation stands for, or zero. */
+enum operand choice_operand(gh_opcode code);
 bool collector_offers(const gh_collector *collector, gh_opcode code);
 
 /* The names that an operand can take. NULL after the last. */

@@ -45,6 +45,8 @@ static void write_part(FILE *out, const trace_header *header, const gh_op *op, c
   case OPERATION:
   case ROOT_SET:
   case WEAKNESS:
+  case HAZARD:
+  case SAFEPOINT:
     fputs(choice_name(header->collector, (enum operand)part, op->choice), out);
     break;
   default:

@@ -33,16 +33,19 @@ static const struct list_form {
     {"setting", offsetof(gh_collector, settings), sizeof(gh_setting), GH_MAX_DECLARED},
     {"fault", offsetof(gh_collector, faults), sizeof(gh_fault), GH_MAX_FAULTS},
     {"checkpoint", offsetof(gh_collector, checkpoints), sizeof(const char *), GH_MAX_DECLARED},
+    {"hazard", offsetof(gh_collector, hazards), sizeof(const char *), GH_MAX_DECLARED},
+    {"safepoint", offsetof(gh_collector, safepoints), sizeof(gh_safepoint), GH_MAX_DECLARED},
 };
 
 /* Words that mean something of their own in a trace or a spec. */
 static const char *const reserved[] = {
-    "nil",      "new",      "step",       "finish",      "collect", "push",
-    "pop",      "via",      "address",    "none",        "expect",  "collector",
-    "fault",    "set",      "operations", "checkpoints", "outside", "read",
-    "write",    "allocate", "copy",       "initialize",  "roots",   "depth",
-    "other",    "timeout",  "chain",      "tree",        "fill",    "fail",
-    "finalize", "drain",    "shutdown",   "open",        "weaken",  "gc-stress",
+    "nil",        "new",         "step",     "finish",  "collect",   "push",     "pop",
+    "via",        "address",     "none",     "expect",  "collector", "fault",    "set",
+    "operations", "checkpoints", "outside",  "read",    "write",     "allocate", "copy",
+    "initialize", "roots",       "depth",    "other",   "timeout",   "chain",    "tree",
+    "fill",       "fail",        "finalize", "drain",   "shutdown",  "open",     "weaken",
+    "gc-stress",  "pin",         "unpin",    "protect", "unprotect", "enter",    "leave",
+    "safepoint",  "request",     "compact",
 };
 
 static const gh_kind standard_kinds[] = {{.name = "object", .element = "p", .max_length = 64}};
@@ -176,10 +179,15 @@ static bool adopt_root_set(adoption *self, gh_root_set *set) {
   if (set->capacity == 0 || set->capacity > GH_MAX_SET_SLOTS || frame_count > GH_MAX_DECLARED)
     return refuse(self, "the root set '%s' must have 1 to %u slots and at most %d frames",
                   set->name, GH_MAX_SET_SLOTS, GH_MAX_DECLARED);
+  if (set->counted && (frame_count > 0 || set->layout[strspn(set->layout, "p")]))
+    return refuse(self, "the root set '%s' is counted, so it must be a layout of pointers",
+                  set->name);
   for (uint32_t i = 0; i < frame_count; i++)
     if (!check_layout(self, set->name, set->frames[i]))
       return false;
   return check_layout(self, set->name, set->layout) &&
+         need(self, !set->counted || self->collector->protect, "protect",
+              ": a root set is counted") &&
          need(self, !frame_count || self->collector->push, "push", ": a root set is a stack") &&
          need(self, !frame_count || self->collector->pop, "pop", ": a root set is a stack");
 }
@@ -222,6 +230,9 @@ static bool adopt_items(adoption *self) {
   bool sound = true;
   GH_EACH (kind, self->collector->kinds)
     sound = sound && adopt_kind(self, (gh_kind *)kind);
+  GH_EACH (edge, self->collector->edges)
+    sound = sound && (!edge->weak || !edge->required ||
+                      refuse(self, "the edge '%s' cannot be both weak and required", edge->name));
   GH_EACH (set, self->collector->root_sets)
     sound = sound && adopt_root_set(self, (gh_root_set *)set);
   GH_EACH (setting, self->collector->settings)
@@ -246,7 +257,23 @@ static bool check_callbacks(const adoption *self) {
          need(self, table->revive || !table->attach_finalizer, "revive", ": it has finalizers") &&
          need(self, table->attach_finalizer || !table->drain, "attach_finalizer",
               ": it has drain") &&
+         need(self, table->unprotect || !table->protect, "unprotect", ": it has protect") &&
+         need(self, table->set_hazard || !table->hazards.count, "set_hazard", ": it has hazards") &&
+         need(self, table->poll || !table->safepoints.count, "poll", ": it has safepoints") &&
          need(self, table->object_bytes || !table->offset, "object_bytes", ": it has offset");
+}
+
+static bool check_count(const adoption *self, const char *noun, uint32_t own, size_t declared) {
+  return own == 0 || own == declared ||
+         refuse(self, "the collector has %u kinds of %s, but its adapter declares %zu", own, noun,
+                declared);
+}
+
+static bool check_counts(const adoption *self) {
+  const gh_collector *table = self->collector;
+  return check_count(self, "object", table->own_kind_count, table->kinds.count) &&
+         check_count(self, "edge", table->own_edge_count, table->edges.count) &&
+         check_count(self, "root", table->own_root_set_count, table->root_sets.count);
 }
 
 static bool check_header(const adoption *self, const gh_collector *table) {
@@ -270,7 +297,7 @@ gh_collector *gh_collector_adopt(const gh_collector *table, const char *origin, 
     return NULL;
   self.collector = memcpy(gh_allocate(1, sizeof *table), table, table->size);
   self.collector->description = table->description ? table->description : "";
-  if (adopt_lists(&self) && adopt_items(&self) && check_callbacks(&self))
+  if (adopt_lists(&self) && adopt_items(&self) && check_callbacks(&self) && check_counts(&self))
     return self.collector;
   gh_collector_free(self.collector);
   return NULL;

@@ -6,6 +6,7 @@
 #include "../index/store.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 gh_checker *gh_checker_create(const gh_collector *collector, const gh_spec *spec,
                               gh_checker_options options, gh_log *log) {
@@ -37,6 +38,8 @@ void gh_checker_free(gh_checker *checker) {
     gh_region_free(&checker->watched.evaluation.made.items[i]);
   free(checker->deeds.items);
   free(checker->asides.items);
+  free(checker->gate.holdings.items);
+  free(checker->gate.references.items);
   gh_indexing_free(&checker->watched.evaluation.indexing);
   gh_journal_free(&checker->journal);
   gh_tracker_free(&checker->watched.tracker);
@@ -62,6 +65,9 @@ static void forget_heap(gh_checker *checker) {
   state->tracing = false;
   state->cycle = 0;
   state->interruptions = 0;
+  state->relocation = (gh_relocation){0};
+  state->lent_bytes = 0;
+  memset(checker->hazard_depths, 0, sizeof checker->hazard_depths);
   state->memory_count = 0;
   checker->heap = NULL;
   checker->rechecks = false;
@@ -76,17 +82,15 @@ static void forget_heap(gh_checker *checker) {
 /* The heap has ended, by a shutdown or by failing to start. */
 static void audit_remains(gh_checker *checker) {
   uint64_t blocks = 0;
-  uint64_t bytes = 0;
+
   checker->heap = NULL;
   checker->error = 0;
   checker->state.memory_count = 0;
-  GH_EACH (block, checker->allocator.blocks) {
+  GH_EACH (block, checker->allocator.blocks)
     blocks += block->state == GH_BLOCK_IN_USE;
-    bytes += block->state == GH_BLOCK_IN_USE ? block->size : 0;
-  }
   if (gh_is_checked(checker))
     gh_audit_lent_memory(checker);
-  gh_pass_event(checker, GH_ON_SHUTDOWN, blocks, bytes);
+  gh_pass_event(checker, GH_ON_SHUTDOWN, blocks, checker->state.lent_bytes);
 }
 
 void gh_reopen(gh_checker *checker, const gh_op *op) {

@@ -66,6 +66,8 @@ static void collect_once(gh_checker *checker) {
 
 void gh_collect(gh_checker *checker, const gh_op *op) {
   (void)op;
+  gh_note_holdings(checker);
+  checker->state.relocation.at_safepoint = true;
   if (!begin_plain(checker, GH_ON_COLLECT))
     return;
   bool repeats = checker->collector->traits & GH_GRADUAL;
@@ -75,5 +77,7 @@ void gh_collect(gh_checker *checker, const gh_op *op) {
     collect_once(checker);
   } while (repeats && work_done(checker) != before && gh_is_going(checker));
   gh_end(checker, GH_ON_COLLECT, false);
+  checker->state.relocation.at_safepoint = false;
+  gh_credit_surfaces(checker, true);
   end_cycle(checker);
 }

@@ -132,7 +132,7 @@ bool gh_has_effort_left(const gh_checker *checker) {
   return checker->state.to_abs.count <= SMALL_HEAP && checker->pace.effort < EFFORT_ALLOWED;
 }
 
-void gh_begin(gh_checker *checker, gh_event event) {
+static void prepare_for_callback(gh_checker *checker, gh_event event) {
   checker->log->progress++;
   checker->pace.callback_passes = 0;
   checker->anticipated = false;
@@ -152,6 +152,11 @@ void gh_begin(gh_checker *checker, gh_event event) {
   }
   gh_snapshot_take(&checker->at_start, &checker->state, uses);
   checker->log->evaluating = false;
+}
+
+void gh_begin(gh_checker *checker, gh_event event) {
+  prepare_for_callback(checker, event);
+  gh_give_notice(checker, GH_CALLBACK_BEGINS, event);
 }
 
 /* After an upheaval a plain pass is quicker, and the next operation may well be another. */
@@ -193,6 +198,7 @@ static gh_event take_failure(gh_checker *checker) {
 
 void gh_end(gh_checker *checker, gh_event event, bool same_cycle) {
   gh_graph *graph = &checker->state.graph;
+  gh_give_notice(checker, GH_CALLBACK_ENDS, event);
   if (checker->error)
     event = take_failure(checker);
   if (!is_checking(checker) || checker->pace.deferring)

@@ -32,6 +32,7 @@ void gh_node_ends(gh_checker *checker, gh_node node) {
   checker->state.graph.nodes.items[node].flags &= (uint16_t)~GH_NODE_HELD;
   unmap_everywhere(checker, node);
   gh_count(checker, GH_COUNT_FREED);
+  gh_give_notice(checker, GH_NODE_ENDS, node);
 }
 
 static gh_block *block_in_use(gh_checker *checker, const void *start) {
@@ -61,8 +62,10 @@ static void *reallocate(gh_host *host, void *start, size_t bytes) {
     } else {
       gh_node_ends(checker, stale->owner);
     }
+    checker->state.lent_bytes -= stale->size;
     gh_take_back(&checker->allocator, stale);
   }
+  checker->state.lent_bytes += fresh ? bytes : 0;
   return fresh ? fresh->start : NULL;
 }
 

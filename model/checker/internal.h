@@ -73,6 +73,21 @@ typedef struct gh_aside {
   gh_node node;
 } gh_aside;
 
+/* How an object is held, and where it is, as a collection begins. */
+typedef struct gh_holding {
+  gh_surface_class surface;
+  uint32_t which;
+  gh_node node;
+  bool is_weak;
+  uintptr_t address;
+} gh_holding;
+
+/* The working memory of surfaces.c. */
+typedef struct gh_gate {
+  GH_VECTOR(gh_holding) holdings;
+  GH_VECTOR(uint32_t) references; /* by node: the strong ones */
+} gh_gate;
+
 struct gh_checker {
   gh_host host; /* first, so that a host is its checker */
   const gh_collector *collector;
@@ -97,6 +112,8 @@ struct gh_checker {
   uint32_t finalizers_running;
   bool calm; /* the collector has had nothing to do since the latest full collection */
   GH_VECTOR(gh_aside) asides;
+  uint32_t hazard_depths[GH_MAX_DECLARED];
+  gh_gate gate;
   bool anticipated; /* the liveness marks leave out what the operation overwrites */
 
   gh_moment before[GH_EVENT_COUNT];
@@ -136,6 +153,11 @@ static inline bool gh_is_checked(const gh_checker *checker) {
 
 static inline bool gh_has_ghost_calls(const gh_checker *checker) {
   return checker->options.depth == GH_DEPTH_GHOST;
+}
+
+static inline void gh_give_notice(const gh_checker *checker, gh_notice what, uint32_t detail) {
+  if (checker->options.notice)
+    checker->options.notice(checker->options.context, what, detail);
 }
 
 static inline bool gh_is_going(const gh_checker *checker) {
@@ -215,6 +237,22 @@ void gh_drain(gh_checker *checker, const gh_op *op);
 void gh_finalize(gh_host *host, gh_node identity);
 /* A full collection begins. */
 void gh_note_what_is_due(gh_checker *checker);
+
+/* relocation.c */
+bool gh_can_set_pinned(const gh_checker *checker, const gh_op *op);
+void gh_pin(gh_checker *checker, const gh_op *op);
+bool gh_can_protect(const gh_checker *checker, const gh_op *op);
+bool gh_can_unprotect(const gh_checker *checker, const gh_op *op);
+void gh_count_handle(gh_checker *checker, const gh_op *op);
+bool gh_can_leave(const gh_checker *checker, const gh_op *op);
+void gh_set_hazard(gh_checker *checker, const gh_op *op);
+void gh_poll(gh_checker *checker, const gh_op *op);
+void gh_request_compaction(gh_checker *checker, const gh_op *op);
+void gh_compact(gh_checker *checker, const gh_op *op);
+
+/* surfaces.c. These two go around a full collection, or a compaction. */
+void gh_note_holdings(gh_checker *checker);
+void gh_credit_surfaces(gh_checker *checker, bool collected);
 
 /* requests.c */
 void gh_answer_requests(gh_host *host);

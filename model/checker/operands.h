@@ -21,11 +21,11 @@ static inline gh_slot nil_slot(const gh_checker *checker) {
 }
 
 static inline bool is_readable(const gh_checker *checker, gh_slot slot) {
-  return root(checker, slot).role == GH_ROLE_POINTER;
+  return root(checker, slot).role >= GH_ROLE_POINTER;
 }
 
 static inline bool is_writable(const gh_checker *checker, gh_slot slot) {
-  return is_readable(checker, slot) && slot != nil_slot(checker);
+  return root(checker, slot).role == GH_ROLE_POINTER && slot != nil_slot(checker);
 }
 
 static inline bool holds_object(const gh_checker *checker, gh_slot slot) {

@@ -5,10 +5,15 @@
 
 #include <string.h>
 
-/* Interior pointers stay in the roots. */
-static bool is_storable(const gh_checker *checker, gh_slot slot) {
+/* Only an edge that says so takes an interior pointer, and one that is required takes only that or
+ * a plain one. */
+static bool is_storable(const gh_checker *checker, gh_slot slot, const gh_place *place) {
+  static const gh_edge plain;
+  const gh_edge *edge =
+      place->access == GH_EDGE ? &checker->collector->edges.items[place->index] : &plain;
   gh_value value = root(checker, slot);
-  return value.role == GH_ROLE_POINTER && (value.node == GH_NO_ABS || value.data == 0);
+  return is_readable(checker, slot) &&
+         (value.node == GH_NO_ABS ? !edge->required : value.data <= edge->max_offset);
 }
 
 static uint32_t field_at(const gh_checker *checker, const gh_place *place) {
@@ -61,7 +66,7 @@ static bool can_load(const gh_checker *checker, const gh_op *op) {
 }
 
 static bool can_store(const gh_checker *checker, const gh_op *op) {
-  return is_storable(checker, op->source) && is_pointer_field(checker, &op->place);
+  return is_storable(checker, op->source, &op->place) && is_pointer_field(checker, &op->place);
 }
 
 static bool can_store_via(const gh_checker *checker, const gh_op *op) {
@@ -139,6 +144,7 @@ static void allocate(gh_checker *checker, const gh_op *op) {
     if (gh_is_checked(checker))
       gh_map_newborn(checker, peek_address(checker, op->target), node);
     gh_count(checker, GH_COUNT_ALLOCATED);
+    gh_give_notice(checker, GH_NODE_BEGINS, node);
   } else {
     gh_count(checker, GH_COUNT_FAILED_ALLOCATIONS);
   }
@@ -299,6 +305,15 @@ static const struct {
     [GH_OP_FINALIZE_REVIVE] = {gh_can_attach, gh_attach, READS_SOURCE},
     [GH_OP_FINALIZE_COLLECT] = {gh_can_attach, gh_attach, READS_SOURCE},
     [GH_OP_FINALIZE_NEW] = {gh_can_attach, gh_attach, READS_SOURCE},
+    [GH_OP_PIN] = {gh_can_set_pinned, gh_pin, READS_SOURCE},
+    [GH_OP_UNPIN] = {gh_can_set_pinned, gh_pin, READS_SOURCE},
+    [GH_OP_PROTECT] = {gh_can_protect, gh_count_handle, READS_SOURCE},
+    [GH_OP_UNPROTECT] = {gh_can_unprotect, gh_count_handle, SETS_TARGET},
+    [GH_OP_ENTER] = {always, gh_set_hazard},
+    [GH_OP_LEAVE] = {gh_can_leave, gh_set_hazard},
+    [GH_OP_SAFEPOINT] = {always, gh_poll},
+    [GH_OP_REQUEST] = {always, gh_request_compaction},
+    [GH_OP_COMPACT] = {always, gh_compact},
     [GH_OP_DRAIN] = {always, gh_drain, IS_CALM},
     [GH_OP_URGE] = {always, gh_plan_adversity, IS_CALM},
     [GH_OP_FAIL] = {always, gh_plan_adversity, NEEDS_NO_HEAP},

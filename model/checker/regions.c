@@ -31,6 +31,7 @@ static void begin_tracing(gh_host *host, uintptr_t start, uintptr_t end) {
   for (gh_region_cursor object = gh_region_start(&state->to_abs); gh_region_next(&object);)
     if (object.address < start || object.address >= end)
       gh_region_set(&state->r2, object.address, gh_region_get(&state->to_abs, object.address));
+  gh_give_notice(checker, GH_TRACING_BEGINS, 0);
 }
 
 static void move(gh_host *host, uintptr_t from, uintptr_t to) {
@@ -41,8 +42,8 @@ static void move(gh_host *host, uintptr_t from, uintptr_t to) {
   if (node == GH_NO_ABS || to == 0)
     return;
   gh_remap(checker, &checker->state.r2, to, node);
-  if (from != to)
-    gh_count(checker, GH_COUNT_MOVED);
+  checker->state.relocation.moves += from != to;
+  checker->log->tally.counts[GH_COUNT_MOVED] += from != to;
 }
 
 static void stop_tracing(gh_state *state) {
@@ -56,6 +57,7 @@ static void end_tracing(gh_host *host) {
     return;
   gh_state *state = &checker->state;
   gh_note_upheaval(&checker->journal);
+  gh_give_notice(checker, GH_TRACING_ENDS, 0);
   gh_region r1 = state->to_abs;
   state->to_abs = state->r2;
   state->r2 = r1;
@@ -73,6 +75,7 @@ static void abort_tracing(gh_host *host) {
   if (!checker)
     return;
   gh_note_upheaval(&checker->journal);
+  gh_give_notice(checker, GH_TRACING_ENDS, 0);
   stop_tracing(&checker->state);
 }
 

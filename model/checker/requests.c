@@ -14,6 +14,7 @@ void gh_plan_adversity(gh_checker *checker, const gh_op *op) {
 static bool refuses(gh_host *host) {
   gh_checker *checker = gh_checker_of(host);
   gh_adversity *plan = &checker->adversity;
+  checker->state.relocation.requests++;
   if (!plan->refuses_all && (plan->countdown == 0 || --plan->countdown > 0))
     return false;
   checker->state.refused = true;

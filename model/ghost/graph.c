@@ -43,6 +43,8 @@ static void reset_roots(gh_builder *builder) {
   for (size_t i = 0; i < builder->collector->root_sets.count; i++) {
     const gh_root_set *set = &builder->collector->root_sets.items[i];
     append_layout(roots, set->layout);
+    for (size_t slot = 0; set->counted && slot < set->capacity; slot++)
+      roots->items[roots->count - 1 - slot].role = GH_ROLE_HANDLE;
     for (size_t slot = strlen(set->layout); slot < set->capacity; slot++)
       GH_PUSH(*roots, (gh_value){.role = GH_ROLE_UNUSED});
     builder->stacks[i].count = 0;
@@ -159,12 +161,13 @@ void gh_settle_weakness(gh_builder *builder) {
   builder->lagging.count = 0;
 }
 
-static void append_edges(gh_builder *builder, const gh_kind *kind) {
+static void append_edges(gh_builder *builder, gh_node node, const gh_kind *kind) {
   for (uint8_t edge = 0; edge < builder->collector->edges.count; edge++) {
     const gh_edge *declared = &builder->collector->edges.items[edge];
     if (kind->edges >> edge & 1)
       GH_PUSH(builder->graph->fields,
-              (gh_value){.role = declared->weak ? GH_ROLE_WEAK_EDGE : GH_ROLE_EDGE,
+              (gh_value){.node = declared->required ? node : GH_NO_ABS,
+                         .role = declared->weak ? GH_ROLE_WEAK_EDGE : GH_ROLE_EDGE,
                          .detail = edge,
                          .cleared = (uint8_t)declared->cleared});
   }
@@ -189,7 +192,7 @@ gh_node gh_add_node(gh_builder *builder, uint32_t kind, uint32_t length) {
   append_layout(&graph->fields, declared->head);
   for (uint32_t i = 0; i < length; i++)
     append_layout(&graph->fields, declared->element);
-  append_edges(builder, declared);
+  append_edges(builder, node, declared);
   graph->nodes.items[node] = (gh_node_record){
       .first_field = first,
       .field_count = end_of_fields(graph) - first,
@@ -318,8 +321,15 @@ void gh_clear_field(gh_builder *builder, gh_node node, uint32_t field) {
     memmove(&fields[field], &fields[last], 2 * sizeof *fields);
   } else {
     fields[field].node = GH_NO_ABS;
+    fields[field].data = 0;
   }
   note_edit(builder, node, is_entry ? GH_EDIT_ENTRIES : field);
+}
+
+void gh_set_pinned(gh_builder *builder, gh_node node, bool pinned) {
+  uint16_t *flags = &builder->graph->nodes.items[node].flags;
+  *flags = (uint16_t)(pinned ? *flags | GH_NODE_PINNED : *flags & ~GH_NODE_PINNED);
+  note_edit(builder, node, GH_EDIT_ENTRIES);
 }
 
 static gh_value *top_of(const gh_builder *builder, uint32_t set) {

@@ -15,7 +15,7 @@ typedef struct gh_edit {
 
 /* In place of a field. */
 #define GH_EDIT_BIRTH UINT32_MAX
-#define GH_EDIT_ENTRIES (UINT32_MAX - 1)
+#define GH_EDIT_ENTRIES (UINT32_MAX - 1) /* or its weakness, or whether it is pinned */
 
 /* What it takes to change a graph, which a spec has no need to see. */
 typedef struct gh_builder {
@@ -73,6 +73,8 @@ uint32_t gh_add_entry(gh_builder *builder, gh_node node, gh_node key);
 /* Makes a field nil or, given a key, lets the last entry take the place of this one. The liveness
  * marks are left as they are. */
 void gh_clear_field(gh_builder *builder, gh_node node, uint32_t field);
+
+void gh_set_pinned(gh_builder *builder, gh_node node, bool pinned);
 
 void gh_push_frame(gh_builder *builder, uint32_t set, uint32_t frame);
 void gh_pop_frame(gh_builder *builder, uint32_t set);

@@ -45,6 +45,7 @@ void gh_snapshot_take(gh_snapshot *snapshot, const gh_state *state, uint32_t use
     copy_memories(snapshot, state);
   copy->tracing = state->tracing;
   copy->cycle = state->cycle;
+  copy->relocation = state->relocation;
   copy->interruptions = state->interruptions;
   copy->old = copy;
 }

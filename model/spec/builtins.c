@@ -13,10 +13,21 @@ const char *const gh_type_names[] = {
 };
 
 const char *const gh_event_names[] = {
-    [GH_ON_INITIALIZE] = "initialize", [GH_ON_ALLOCATE] = "allocate", [GH_ON_READ] = "read",
-    [GH_ON_WRITE] = "write",           [GH_ON_COPY] = "copy",         [GH_ON_STEP] = "step",
-    [GH_ON_COLLECT] = "collect",       [GH_ON_DRAIN] = "drain",       [GH_ON_FAIL] = "fail",
-    [GH_ON_OTHER] = "other",           [GH_ON_FINALIZE] = "finalize", [GH_ON_SHUTDOWN] = "shutdown",
+    [GH_ON_INITIALIZE] = "initialize",
+    [GH_ON_ALLOCATE] = "allocate",
+    [GH_ON_READ] = "read",
+    [GH_ON_WRITE] = "write",
+    [GH_ON_COPY] = "copy",
+    [GH_ON_STEP] = "step",
+    [GH_ON_COLLECT] = "collect",
+    [GH_ON_DRAIN] = "drain",
+    [GH_ON_COMPACT] = "compact",
+    [GH_ON_REQUEST] = "request",
+    [GH_ON_SAFEPOINT] = "safepoint",
+    [GH_ON_FAIL] = "fail",
+    [GH_ON_OTHER] = "other",
+    [GH_ON_FINALIZE] = "finalize",
+    [GH_ON_SHUTDOWN] = "shutdown",
 };
 
 gh_type gh_type_of_letter(char letter) {
@@ -106,7 +117,7 @@ const gh_builtin gh_builtins[] = {
     VALUE("AbsKind[]", "n", INT, GRAPH, "(uint64_t)gh_record_of($!, $s, $0)->kind"),
     VALUE("AbsLength[]", "n", INT, GRAPH, "(uint64_t)gh_record_of($!, $s, $0)->length"),
     VALUE("isPointer", "ni", BOOL, GRAPH, "(gh_field_of($!, $s, $0, $1)->role >= GH_ROLE_POINTER)"),
-    VALUE("isPointerRoot", "i", BOOL, GRAPH, "(gh_root_of($!, $s, $0)->role == GH_ROLE_POINTER)"),
+    VALUE("isPointerRoot", "i", BOOL, GRAPH, "(gh_root_of($!, $s, $0)->role >= GH_ROLE_POINTER)"),
     VALUE("isStrong", "ni", BOOL, GRAPH, "gh_has_strong_field($!, $s, $0, $1)"),
     VALUE("mustLive", "n", BOOL, GRAPH, "gh_is_live($!, $s, $0, GH_NODE_MUST_LIVE)",
           .cost = "depends on the whole graph"),
@@ -131,6 +142,15 @@ const gh_builtin gh_builtins[] = {
     NODE_FLAG("wasFinalized", FINALIZED, 0),
     NODE_FLAG("hasLapsed", LAPSED, 0),
     VALUE("isClearedFirst", "ni", BOOL, FINALIZERS, "gh_is_cleared_first($!, $s, $0, $1)"),
+
+    VALUE("moves", "", INT, GH_USES_UNWATCHED | GH_USES_GHOST_CALLS, "$s->relocation.moves"),
+    VALUE("requests", "", INT, GH_USES_UNWATCHED, "$s->relocation.requests"),
+    VALUE("hazards", "", INT, GH_USES_UNWATCHED, "$s->relocation.hazards"),
+    VALUE("atSafepoint", "", BOOL, GH_USES_UNWATCHED, "$s->relocation.at_safepoint"),
+    VALUE("isPinned", "n", BOOL, GRAPH, "(bool)(gh_record_of($!, $s, $0)->flags & GH_NODE_PINNED)"),
+    VALUE("isHandle", "i", BOOL, GRAPH, "(gh_root_of($!, $s, $0)->role == GH_ROLE_HANDLE)"),
+    VALUE("AbsProtections[]", "i", INT, GRAPH, "(uint64_t)gh_root_of($!, $s, $0)->detail"),
+    VALUE("isKey", "ni", BOOL, GRAPH, "(gh_field_of($!, $s, $0, $1)->role == GH_ROLE_KEY)"),
 
     VALUE("hasSnapshotBarrier", "", BOOL, 0, "s0->graph.rules.snapshot"),
     VALUE("finalizesInReverse", "", BOOL, 0, "s0->graph.rules.in_reverse"),

@@ -6,7 +6,8 @@
 static const char *const event_parameters[GH_EVENT_COUNT] = {
     [GH_ON_INITIALIZE] = "", [GH_ON_ALLOCATE] = "iin", [GH_ON_READ] = "nii",
     [GH_ON_WRITE] = "ni",    [GH_ON_COPY] = "ii",      [GH_ON_STEP] = "",
-    [GH_ON_COLLECT] = "",    [GH_ON_DRAIN] = "",       [GH_ON_FAIL] = "bb",
+    [GH_ON_COLLECT] = "",    [GH_ON_DRAIN] = "",       [GH_ON_COMPACT] = "",
+    [GH_ON_REQUEST] = "",    [GH_ON_SAFEPOINT] = "",   [GH_ON_FAIL] = "bb",
     [GH_ON_OTHER] = "",      [GH_ON_FINALIZE] = "n",   [GH_ON_SHUTDOWN] = "ii",
 };
 

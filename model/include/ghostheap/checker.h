@@ -29,6 +29,15 @@ typedef enum gh_opcode {
   GH_OP_FINALIZE_REVIVE,  /* source, target */
   GH_OP_FINALIZE_COLLECT, /* source */
   GH_OP_FINALIZE_NEW,     /* source, and the operands of GH_OP_NEW */
+  GH_OP_PIN,              /* source */
+  GH_OP_UNPIN,            /* source */
+  GH_OP_PROTECT,          /* source, target: a handle */
+  GH_OP_UNPROTECT,        /* target */
+  GH_OP_ENTER,            /* choice: the hazard */
+  GH_OP_LEAVE,
+  GH_OP_SAFEPOINT, /* choice */
+  GH_OP_REQUEST,   /* a compaction */
+  GH_OP_COMPACT,
   GH_OP_DRAIN,
   GH_OP_URGE, /* a collection inside the next allocation */
   GH_OP_FAIL, /* number: which request for memory, counting from the next */
@@ -72,7 +81,31 @@ typedef enum gh_counter {
   GH_COUNTER_COUNT,
 } gh_counter;
 
+/* A way of holding an object: in the registers, a root set, an edge, or a kind's numbered fields,
+ * keys or values. A kind with no pointers stands for its own objects. */
+typedef enum gh_surface_class {
+  GH_SURFACE_REGISTERS,
+  GH_SURFACE_ROOT_SET,
+  GH_SURFACE_EDGE,
+  GH_SURFACE_FIELDS,
+  GH_SURFACE_KEYS,
+  GH_SURFACE_VALUES,
+  GH_SURFACE_LEAF,
+  GH_SURFACE_CLASS_COUNT,
+} gh_surface_class;
+
+/* What has become of an object that only that surface held. Bit i is for the root set, edge or kind
+ * of that number. */
+typedef struct gh_surfaces {
+  uint32_t survived[GH_SURFACE_CLASS_COUNT];
+  uint32_t moved[GH_SURFACE_CLASS_COUNT];
+} gh_surfaces;
+
+/* Those that the collector declares and that are not among `exercised`. */
+gh_surfaces gh_surfaces_left(const gh_collector *collector, const gh_surfaces *exercised);
+
 typedef struct gh_tally {
+  gh_surfaces surfaces;
   uint64_t counts[GH_COUNTER_COUNT];
   uint64_t operations[GH_OPCODE_COUNT];
   uint64_t evaluations[GH_MAX_CLAUSES];
@@ -120,6 +153,15 @@ typedef struct gh_log {
 /* The first two give the same verdict at the same operation. */
 typedef enum gh_checking { GH_CHECK_INCREMENTAL, GH_CHECK_FULL, GH_CHECK_OFF } gh_checking;
 
+typedef enum gh_notice {
+  GH_CALLBACK_BEGINS,
+  GH_CALLBACK_ENDS, /* but nothing has been checked yet */
+  GH_TRACING_BEGINS,
+  GH_TRACING_ENDS, /* what was not reached ends next */
+  GH_NODE_BEGINS,
+  GH_NODE_ENDS,
+} gh_notice;
+
 typedef struct gh_checker_options {
   gh_depth depth;          /* at most the collector's */
   uint32_t register_count; /* the last one is nil */
@@ -129,6 +171,8 @@ typedef struct gh_checker_options {
   /* Optional. Called as soon as the status is no longer GH_HELD, perhaps from deep inside the
    * collector. It need not return; the next gh_checker_start recovers. */
   void (*stop)(void *context);
+  /* Optional. `detail` is the gh_event of a callback, or the node. */
+  void (*notice)(void *context, gh_notice what, uint32_t detail);
   void *context;
 } gh_checker_options;
 

@@ -43,6 +43,9 @@ typedef enum gh_event {
   GH_ON_STEP,
   GH_ON_COLLECT,
   GH_ON_DRAIN,
+  GH_ON_COMPACT,
+  GH_ON_REQUEST,
+  GH_ON_SAFEPOINT,
   GH_ON_FAIL, /* any operation that ends with an error */
   GH_ON_OTHER,
   GH_OPERATION_EVENTS,

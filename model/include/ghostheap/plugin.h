@@ -110,6 +110,8 @@ typedef struct gh_edge {
   bool sets_weakness;     /* the holder is as weak as the target's kind says, instead of its own */
   bool cancels_finalizer; /* after a store to it, the holder's finalizer need not run */
   gh_clearing cleared;    /* if it is weak */
+  bool required;          /* it is never nil, and in a new object leads to that object */
+  uint32_t max_offset;    /* it can hold an interior pointer, or a tag, of up to this many bytes */
 } gh_edge;
 
 /* Roots other than the registers, written `NAME.3`. A fixed set has `layout`, with a letter for
@@ -120,7 +122,14 @@ typedef struct gh_root_set {
   const char *layout;
   const char *const *frames;
   uint32_t capacity;
+  bool counted; /* a fixed set of pointers that only `protect` and `unprotect` change */
 } gh_root_set;
+
+/* A place where the mutator polls. */
+typedef struct gh_safepoint {
+  const char *name;
+  bool may_move;
+} gh_safepoint;
 
 typedef void gh_store_function(void *heap, gh_place place, gh_slot source);
 
@@ -262,7 +271,8 @@ typedef struct gh_collector {
   void (*pop)(void *heap, uint32_t set);
   /* Optional: how far an object reaches from its address. */
   uint64_t (*object_bytes)(uint32_t kind, uint32_t length);
-  /* Optional, with object_bytes, if a root may point into an object or just past its end. */
+  /* Optional, with object_bytes, if a root or an edge may point into an object or just past its
+   * end. */
   void (*offset)(void *heap, gh_slot target, gh_slot source, int64_t bytes);
   /* Optional: puts the pointer of this number that leads outside the heap in `target`, and
    * returns it. It must then stay as it is, wherever it is stored. */
@@ -284,6 +294,26 @@ typedef struct gh_collector {
   /* Optional: ends the heap as the runtime does, which frees every lent block. It takes the place
    * of `close` for that heap. */
   void (*shutdown)(void *heap);
+
+  /* The rest is for the contract of relocation.gcspec, and is optional. */
+  GH_LIST_OF(const char *) hazards; /* states in which nothing may move; they nest */
+  GH_LIST_OF(gh_safepoint) safepoints;
+  void (*set_hazard)(void *heap, uint32_t hazard, bool enters);
+  void (*poll)(void *heap, uint32_t safepoint);
+  void (*compact)(void *heap);
+  void (*request_compaction)(void *heap);
+  /* The object is not pinned yet, or else is. Pinning does not keep it alive. */
+  void (*set_pinned)(void *heap, gh_slot object, bool pinned);
+  /* Adds one to a handle's count. It is nil, or holds the object already. */
+  void (*protect)(void *heap, gh_slot handle, gh_slot object);
+  /* Takes one away, and at zero makes the handle nil. */
+  void (*unprotect)(void *heap, gh_slot handle);
+
+  /* Optional: how many of each the collector itself has, by its own enumerations. The lists above
+   * must then be as long, so a kind that is added to the collector cannot go unchecked. */
+  uint32_t own_kind_count;
+  uint32_t own_edge_count;
+  uint32_t own_root_set_count;
 } gh_collector;
 
 #define GH_PLUGIN_HEADER .version = GH_PLUGIN_VERSION, .size = sizeof(gh_collector)

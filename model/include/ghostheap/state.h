@@ -97,6 +97,7 @@ typedef enum gh_role {
   GH_ROLE_WEAK_EDGE,
   GH_ROLE_KEY, /* always followed by its value */
   GH_ROLE_VALUE,
+  GH_ROLE_HANDLE, /* a root of a counted set */
 } gh_role;
 
 /* What a root or a field holds. With a node, `data` is an offset into it. Without one, `data` is
@@ -105,7 +106,7 @@ typedef struct gh_value {
   uint64_t data;
   gh_node node;
   uint8_t role;
-  uint8_t detail;  /* the bytes of data, or which edge */
+  uint8_t detail;  /* the bytes of data, which edge, or a handle's count */
   uint8_t cleared; /* a weak edge's gh_clearing */
   uint8_t history;
 } gh_value;
@@ -131,6 +132,7 @@ enum gh_node_flag {
   GH_NODE_DUE = 1 << 12,       /* a full collection has had to find it dead */
   GH_NODE_IN_BATCH = 1 << 13,  /* and that collection was the first that could */
   GH_NODE_FINALIZED = 1 << 14,
+  GH_NODE_PINNED = 1 << 15,
 };
 
 /* Its fields are the numbered ones, then the named edges, then a key and a value for each entry. */
@@ -249,6 +251,14 @@ typedef struct gh_change {
   size_t offset;
 } gh_change;
 
+/* What the contract of a moving collector is stated in. */
+typedef struct gh_relocation {
+  uint64_t moves;    /* announced so far, even if they were then abandoned */
+  uint64_t requests; /* for memory, so far */
+  uint64_t hazards;  /* how many have been entered and not left */
+  bool at_safepoint; /* the operation under way is one at which objects may move */
+} gh_relocation;
+
 typedef struct gh_state gh_state;
 struct gh_state {
   gh_graph graph;
@@ -258,6 +268,8 @@ struct gh_state {
   uint64_t cycle;         /* how many times tracing has begun */
   uint64_t interruptions; /* finalizers and announced clearings */
   bool refused;           /* a request for memory, in this operation */
+  gh_relocation relocation;
+  uint64_t lent_bytes; /* in the blocks that are in use */
   gh_survey survey;
   size_t memory_count;
   gh_memory memories[GH_MAX_MEMORIES]; /* those that the spec declares come first, in its order */
