@@ -11,7 +11,8 @@
 #define RUNNING (BIT(FAULT) | BIT(SPEC) | BIT(SET) | BIT(GC_STRESS) | BIT(CHECKING) | BIT(JSON))
 #define SEARCHING                                                                                  \
   (BIT(WORKLOAD) | BIT(LIVE) | BIT(SHAPE) | BIT(SEED) | BIT(OPS) | BIT(TIME) | BIT(JOBS) |         \
-   BIT(KEEP_GOING) | BIT(KNOWN))
+   BIT(KEEP_GOING) | BIT(KNOWN) | BIT(REQUIRE_SURFACES))
+#define REPLAYING (BIT(COLLECTOR) | BIT(SWEEP) | BIT(TRACE_GC) | BIT(STATS) | BIT(OUT))
 
 typedef struct command {
   const char *name; /* one word or two */
@@ -28,7 +29,7 @@ static const command commands[] = {
      "Show the collectors, with their settings and planted faults."},
     {"check", "COLLECTOR", 1, 1, RUNNING | SEARCHING | BIT(OUT), command_check,
      "Search until the first counterexample, and shrink it."},
-    {"replay", "TRACE|DIR...", 1, SIZE_MAX, RUNNING | BIT(COLLECTOR), command_replay,
+    {"replay", "TRACE|DIR...", 1, SIZE_MAX, RUNNING | REPLAYING, command_replay,
      "Run traces against what they expect."},
     {"shrink", "TRACE", 1, 1, RUNNING | BIT(COLLECTOR) | BIT(OUT), command_shrink,
      "Make a failing trace as short as it can be."},

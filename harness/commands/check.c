@@ -1,5 +1,6 @@
 #include "commands.h"
 
+#include "../report/surfaces.h"
 #include "../report/text.h"
 #include "../search/search.h"
 #include "../system/linux.h"
@@ -164,6 +165,13 @@ static void doubt_an_empty_pass(check *self) {
     raise_doubt(&self->books, "No clause of the spec was evaluated.");
 }
 
+static void require_surfaces(check *self) {
+  path_list left = unexercised_surfaces(self->subject.plugin->collector, &self->books.tally);
+  if (left.count > 0)
+    raise_doubt(&self->books, "Not every kind of object, edge and root was exercised.");
+  path_list_free(&left);
+}
+
 /* The clock starts once the spec is compiled, so that the budget is all spent on the search. */
 static bool run_check(check *self, gh_error *error) {
   if (!prepare(self, error))
@@ -193,5 +201,7 @@ exit_code command_check(const options *given) {
     return EXIT_BAD_INPUT;
   if (self.books.findings.count == 0)
     doubt_an_empty_pass(&self);
+  if (self.books.findings.count == 0 && value_of(given, OPTION_REQUIRE_SURFACES))
+    require_surfaces(&self);
   return conclude(given, &self.books, &self.subject);
 }

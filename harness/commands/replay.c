@@ -1,6 +1,11 @@
 #include "commands.h"
 
+#include "../report/json.h"
+#include "../report/recording.h"
 #include "../report/text.h"
+#include "../search/sweep.h"
+#include "../system/linux.h"
+#include "../trace/syntax.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -73,6 +78,54 @@ static void judge_pass(replay *self, const script *ran, uint64_t performed, bool
   }
 }
 
+static bool sweep(replay *self, const script *ran, gh_error *error) {
+  uint64_t runs_before = self->books.traces;
+  finding *failure;
+  if (!collector_offers(ran->trace.header.collector, GH_OP_FAIL)) {
+    tell(self, ran, "is not swept, as its collector cannot be refused memory");
+    return true;
+  }
+  if (!sweep_refusals(&ran->subject, &ran->trace, &self->books, &failure, error))
+    return false;
+  if (!failure) {
+    tell(self, ran, "holds in a sweep of %" PRIu64 " runs", self->books.traces - runs_before);
+    return true;
+  }
+  tell(self, ran, "violates %s when a request is refused", failure->failure.invariant);
+  failure->seconds = seconds_spent(&self->books);
+  investigate(failure);
+  publish(self->given, &self->books, failure);
+  return true;
+}
+
+/* The trace runs again with no clause to evaluate, so that the times are the collector's own. */
+static void record_script(const script *ran, recording *notes) {
+  static const gh_spec no_clauses;
+  subject timed = {ran->subject.plugin,         ran->subject.plugin,       &no_clauses,
+                   .depth = ran->subject.depth, .checking = GH_CHECK_FULL, .recording = notes};
+  worker *fresh = worker_create(&timed, ran->trace.ops.count, false);
+  worker_run_trace(fresh, &ran->trace, ran->trace.header.settings[SETTING_TIMEOUT], false);
+  worker_free(fresh);
+}
+
+static void show_recording(replay *self, const script *ran) {
+  const gh_collector *collector = ran->trace.header.collector;
+  recording *notes = share_memory(sizeof *notes);
+  record_script(ran, notes);
+  json_t *collections =
+      value_of(self->given, OPTION_TRACE_GC) ? collections_json(notes, collector) : NULL;
+  json_t *statistics =
+      value_of(self->given, OPTION_STATS) ? statistics_json(notes, collector) : NULL;
+  unshare_memory(notes, sizeof *notes);
+  if (collections && !value_of(self->given, OPTION_JSON))
+    print_collections(stdout, collections);
+  if (statistics && !value_of(self->given, OPTION_JSON))
+    print_statistics(stdout, statistics);
+  json_array_append_new(self->books.recordings,
+                        json_pack("{so so* so*}", "trace", string_json(ran->path), "collections",
+                                  collections, "stats", statistics));
+}
+
 static bool replay_script(replay *self, const script *next, gh_error *error) {
   const uint64_t *performed = &self->books.tally.counts[GH_COUNT_OPERATIONS];
   uint64_t performed_before = *performed;
@@ -80,12 +133,15 @@ static bool replay_script(replay *self, const script *next, gh_error *error) {
   finding *failure;
   if (!run_script(next, &self->books, &failure, error))
     return false;
+  bool sweeps = !failure && value_of(self->given, OPTION_SWEEP);
   if (failure)
     judge_failure(self, next, failure);
   else
     judge_pass(self, next, *performed - performed_before,
                count_evaluations(&self->books) > evaluations_before);
-  return true;
+  if (self->books.recordings)
+    show_recording(self, next);
+  return !sweeps || sweep(self, next, error);
 }
 
 exit_code command_replay(const options *given) {
@@ -95,6 +151,8 @@ exit_code command_replay(const options *given) {
   add_overrides(&self, OPTION_SET, "--set");
   add_overrides(&self, OPTION_GC_STRESS, "--gc-stress");
   GH_PUSH(self.overrides, NULL);
+  if (value_of(given, OPTION_TRACE_GC) || value_of(given, OPTION_STATS))
+    self.books.recordings = json_array();
   script_list scripts = {0};
   gh_error error;
   bool ran = load_scripts(&scripts, &given->operands, given, NULL, &error);

@@ -1,13 +1,14 @@
 #include "json.h"
 
 #include "../trace/write.h"
+#include "surfaces.h"
 #include "text.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
 /* JSON cannot carry bytes that are not UTF-8, and a crashing collector may print any. */
-static json_t *string_json(const char *text) {
+json_t *string_json(const char *text) {
   json_t *value = text ? json_string(text) : json_null();
   if (value)
     return value;
@@ -54,6 +55,15 @@ static json_t *clauses_json(const account *books, const subject *checked) {
   return clauses;
 }
 
+static json_t *surfaces_json(const account *books, const subject *checked) {
+  path_list names = unexercised_surfaces(checked->plugin->collector, &books->tally);
+  json_t *list = json_array();
+  GH_EACH (name, names)
+    json_array_append_new(list, json_string(*name));
+  path_list_free(&names);
+  return list;
+}
+
 json_t *account_json(const account *books, const subject *checked) {
   static const char *const verdicts[] = {
       [EXIT_HELD] = "held", [EXIT_VIOLATED] = "violated", [EXIT_INCONCLUSIVE] = "inconclusive"};
@@ -68,13 +78,14 @@ json_t *account_json(const account *books, const subject *checked) {
   json_t *findings = json_array();
   GH_EACH (found, books->findings)
     json_array_append_new(findings, finding_json(*found));
-  return json_pack("{ss sI sI sI sf sf so so sI so sb so*}", "verdict", verdicts[verdict_of(books)],
-                   "seed", (json_int_t)books->seed, "traces", (json_int_t)books->traces, "ops",
-                   (json_int_t)counts[GH_COUNT_OPERATIONS], "seconds", seconds_spent(books),
-                   "setup_seconds", books->setup_seconds, "exercised", exercised, "findings",
-                   findings, "known", (json_int_t)books->known, "doubt",
-                   optional_json(books->doubt), "interrupted", was_interrupted(), "clauses",
-                   checked ? clauses_json(books, checked) : NULL);
+  return json_pack("{ss sI sI sI sf sf so so sI so sb so* so* sO*}", "verdict",
+                   verdicts[verdict_of(books)], "seed", (json_int_t)books->seed, "traces",
+                   (json_int_t)books->traces, "ops", (json_int_t)counts[GH_COUNT_OPERATIONS],
+                   "seconds", seconds_spent(books), "setup_seconds", books->setup_seconds,
+                   "exercised", exercised, "findings", findings, "known", (json_int_t)books->known,
+                   "doubt", optional_json(books->doubt), "interrupted", was_interrupted(),
+                   "clauses", checked ? clauses_json(books, checked) : NULL, "unexercised",
+                   checked ? surfaces_json(books, checked) : NULL, "recordings", books->recordings);
 }
 
 static json_t *strings_json(const char *const *strings, size_t most) {

@@ -2,6 +2,7 @@
 
 #include "../trace/syntax.h"
 #include "../trace/write.h"
+#include "surfaces.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -216,7 +217,7 @@ static void list_checked(FILE *out, const account *books, const gh_spec *spec) {
   end_listing(&names);
 }
 
-/* What a collector does not have takes one line, however many clauses are about it. */
+/* A feature that the collector lacks is named once, however many clauses are about it. */
 static void list_unchecked(FILE *out, const account *books, const subject *checked) {
   const char *label = "not checked";
   for (size_t i = 0; i < checked->spec->clause_count; i++) {
@@ -238,7 +239,7 @@ static void list_unchecked(FILE *out, const account *books, const subject *check
       feature =
           gh_missing_feature(&clauses[j], checked->plugin->collector) == feature ? NULL : feature;
     if (feature)
-      list_item(&features, "what %s", feature);
+      list_item(&features, "all that %s", feature);
   }
   end_listing(&features);
 }
@@ -250,8 +251,15 @@ void print_coverage(FILE *out, const account *books, const subject *checked) {
       list_item(&operations, "%s %" PRIu64, op_forms[code].name, books->tally.operations[code]);
   end_listing(&operations);
   list_checked(out, books, checked->spec);
-  if (checked->checking != GH_CHECK_OFF)
-    list_unchecked(out, books, checked);
+  if (checked->checking == GH_CHECK_OFF)
+    return;
+  list_unchecked(out, books, checked);
+  path_list surfaces = unexercised_surfaces(checked->plugin->collector, &books->tally);
+  listing missed = {out, "unexercised", 0};
+  GH_EACH (surface, surfaces)
+    list_item(&missed, "%s", *surface);
+  end_listing(&missed);
+  path_list_free(&surfaces);
 }
 
 static double progress_shown_at;

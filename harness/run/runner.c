@@ -1,6 +1,7 @@
 #include "runner.h"
 
 #include "../system/linux.h"
+#include "recorder.h"
 
 #include <setjmp.h>
 #include <stdlib.h>
@@ -19,6 +20,7 @@ struct runner {
   bool *written;   /* by live object */
   bool spoilt;     /* a heap was abandoned, and not all of its memory was lent */
   jmp_buf stopped;
+  recorder recorder;
 };
 
 runner *runner_create(const subject *checked, job *work) {
@@ -60,9 +62,13 @@ static void prepare_checker(runner *self) {
                                 .stress = stress,
                                 .stores = self->job->without_hooks ? NULL : checked->build->stores,
                                 .stop = abandon_trace,
-                                .context = self};
+                                .context = self,
+                                .notice = checked->recording ? record : NULL,
+                                .observer = &self->recorder};
   self->checker =
       gh_checker_create(checked->build->collector, checked->spec, options, &self->job->log);
+  self->recorder = (recorder){checked->recording, checked->build->collector, self->checker,
+                              &self->job->log.tally, checked->depth == GH_DEPTH_GHOST};
 }
 
 static void open_heap(void *context) {
@@ -137,6 +143,7 @@ static void attempt_trace(runner *self) {
     perform_live(self, luck);
   else
     generate_trace(luck, stretch->workload, &work->header, self->checker, perform, self);
+  end_recording(&self->recorder);
   call_on_fixed_stack(close_heap, self);
 }
 

@@ -10,6 +10,7 @@ void account_free(account *self) {
   GH_EACH (item, self->findings)
     finding_free(*item);
   free(self->findings.items);
+  json_decref(self->recordings);
 }
 
 static void add_all(uint64_t *to, const uint64_t *from, size_t count) {

@@ -5,6 +5,8 @@
 #include "../system/process.h"
 #include "finding.h"
 
+#include <jansson.h>
+
 typedef struct account {
   double started;
   double setup_seconds; /* before the search proper */
@@ -14,8 +16,9 @@ typedef struct account {
   bool has_live_heap;
   live_figures figures;
   GH_VECTOR(finding *) findings;
-  uint64_t known;   /* failures that were expected, or on file */
-  char doubt[1024]; /* why the run is inconclusive unless it has findings, or empty */
+  json_t *recordings; /* NULL, or what the collector did in each trace */
+  uint64_t known;     /* failures that were expected, or on file */
+  char doubt[1024];   /* why the run is inconclusive unless it has findings, or empty */
 } account;
 
 account open_account(void);

@@ -88,6 +88,7 @@ static void has_a_corpus(const json_t *collector) {
   for_each_fault(collector, has_a_trace);
   ghostheap(0, replay);
   ghostheap(0, text_of("%s --fault none", replay));
+  ghostheap(0, text_of("%s --fault none --gc-stress", replay));
 }
 
 Test(collectors, every_fault_has_a_trace_that_fails_only_with_it) {

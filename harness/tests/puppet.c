@@ -230,8 +230,9 @@ static void perform_lines(gh_checker *checker, const gh_log *log, const trace *g
   }
 }
 
+gh_log puppet_log;
+
 const char *verdict_on(const char *ops) {
-  static gh_log log;
   gh_error error;
   gh_source source;
   trace given = {0};
@@ -243,17 +244,18 @@ const char *verdict_on(const char *ops) {
   cr_assert(collector && spec && gh_source_read(&source, path, MAX_TRACE_BYTES, &error) &&
                 read_trace(&source, collector, &given, &expected, &error),
             "%s", error.message);
+  puppet_log.tally = (gh_tally){0};
   gh_checker_options options = {.register_count = register_count_of(&given.header)};
-  gh_checker *checker = gh_checker_create(collector, spec, options, &log);
+  gh_checker *checker = gh_checker_create(collector, spec, options, &puppet_log);
   self.script = "";
   gh_checker_start(checker, NULL, GH_NO_FAULT, true);
-  perform_lines(checker, &log, &given, ops);
-  cr_assert_neq(log.status, GH_BROKEN, "%s", log.error.message);
+  perform_lines(checker, &puppet_log, &given, ops);
+  cr_assert_neq(puppet_log.status, GH_BROKEN, "%s", puppet_log.error.message);
   gh_checker_free(checker);
   gh_collector_free(collector);
   gh_source_free(&source);
   trace_free(&given);
-  return log.status == GH_HELD ? "held" : text_of("%s", log.failure.invariant);
+  return puppet_log.status == GH_HELD ? "held" : text_of("%s", puppet_log.failure.invariant);
 }
 
 static void expect_verdict(const char *ops, const char *wanted) {

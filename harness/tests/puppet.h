@@ -7,7 +7,7 @@
 #ifndef HARNESS_TESTS_PUPPET_H
 #define HARNESS_TESTS_PUPPET_H
 
-#include <ghostheap/plugin.h>
+#include <ghostheap/checker.h>
 
 /* A test may change its traits and callbacks. Its objects have the fields 0 and 1, the edges `weak`
  * (2), `short` (3), `long` (4) and `meta` (5), and room for one entry. */
@@ -15,6 +15,8 @@ extern gh_collector puppet;
 
 /* The invariant that the trace violates, or "held". */
 const char *verdict_on(const char *ops);
+/* That of the latest trace. */
+extern gh_log puppet_log;
 /* The two traces start alike. The first holds, and the second violates `invariant`. */
 void expect_neighbours(const char *start, const char *legal, const char *illegal,
                        const char *invariant);

@@ -173,6 +173,16 @@ uint64_t gh_checker_count_live(gh_checker *checker) {
   return count;
 }
 
+gh_phase gh_checker_phase(const gh_checker *checker) {
+  const gh_collector *collector = checker->collector;
+  return collector->peek_phase && checker->heap ? collector->peek_phase(checker->heap) : GH_IDLE;
+}
+
+bool gh_checker_sees_frees(const gh_checker *checker) {
+  return gh_is_checked(checker) &&
+         (gh_has_ghost_calls(checker) || checker->collector->traits & GH_REPORTS_FREES);
+}
+
 const gh_state *gh_checker_state(const gh_checker *checker) {
   return &checker->state;
 }

@@ -26,7 +26,12 @@ static uint64_t take_stride(gh_checker *checker, uint64_t most, bool *ended) {
   *ended = !begin_plain(checker, event);
   for (; taken < most && !*ended && gh_is_going(checker); taken++) {
     checker->log->progress++;
-    checker->log->tally.counts[GH_COUNT_PASSED_OVER] += taken > 0;
+    if (taken > 0) {
+      gh_count(checker, GH_COUNT_PASSED_OVER);
+      gh_give_notice(checker, GH_CALLBACK_ENDS, GH_ON_STEP);
+    }
+    if (most > 1)
+      gh_give_notice(checker, GH_CALLBACK_BEGINS, GH_ON_STEP);
     *ended = checker->collector->step(checker->heap);
   }
   gh_end(checker, event, !*ended);

@@ -32,7 +32,8 @@ void gh_node_ends(gh_checker *checker, gh_node node) {
   checker->state.graph.nodes.items[node].flags &= (uint16_t)~GH_NODE_HELD;
   unmap_everywhere(checker, node);
   gh_count(checker, GH_COUNT_FREED);
-  gh_give_notice(checker, GH_NODE_ENDS, node);
+  if (checker->heap)
+    gh_give_notice(checker, GH_NODE_ENDS, node);
 }
 
 static gh_block *block_in_use(gh_checker *checker, const void *start) {

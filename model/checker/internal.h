@@ -157,7 +157,7 @@ static inline bool gh_has_ghost_calls(const gh_checker *checker) {
 
 static inline void gh_give_notice(const gh_checker *checker, gh_notice what, uint32_t detail) {
   if (checker->options.notice)
-    checker->options.notice(checker->options.context, what, detail);
+    checker->options.notice(checker->options.observer, what, detail);
 }
 
 static inline bool gh_is_going(const gh_checker *checker) {

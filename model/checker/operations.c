@@ -112,9 +112,7 @@ static void copy(gh_checker *checker, const gh_op *op) {
 }
 
 static void reclaim_nodes(gh_checker *checker) {
-  bool sees_frees = gh_is_checked(checker) &&
-                    (gh_has_ghost_calls(checker) || checker->collector->traits & GH_REPORTS_FREES);
-  gh_reclaim(&checker->builder, sees_frees);
+  gh_reclaim(&checker->builder, gh_checker_sees_frees(checker));
   gh_forget_unused_nodes(checker);
 }
 

@@ -25,13 +25,14 @@ static void begin_tracing(gh_host *host, uintptr_t start, uintptr_t end) {
   if (!checker)
     return;
   gh_state *state = &checker->state;
+  gh_give_notice(checker, GH_TRACING_BEGINS, 0);
   gh_note_upheaval(&checker->journal);
   state->tracing = true;
   state->cycle++;
   for (gh_region_cursor object = gh_region_start(&state->to_abs); gh_region_next(&object);)
     if (object.address < start || object.address >= end)
       gh_region_set(&state->r2, object.address, gh_region_get(&state->to_abs, object.address));
-  gh_give_notice(checker, GH_TRACING_BEGINS, 0);
+  gh_give_notice(checker, GH_TRACING_BEGINS, 1);
 }
 
 static void move(gh_host *host, uintptr_t from, uintptr_t to) {
@@ -68,6 +69,7 @@ static void end_tracing(gh_host *host) {
   }
   stop_tracing(state);
   gh_count(checker, GH_COUNT_COLLECTIONS);
+  gh_give_notice(checker, GH_TRACING_ENDS, 1);
 }
 
 static void abort_tracing(gh_host *host) {
@@ -77,6 +79,7 @@ static void abort_tracing(gh_host *host) {
   gh_note_upheaval(&checker->journal);
   gh_give_notice(checker, GH_TRACING_ENDS, 0);
   stop_tracing(&checker->state);
+  gh_give_notice(checker, GH_TRACING_ENDS, 1);
 }
 
 static void release(gh_host *host, uintptr_t address) {

@@ -153,12 +153,13 @@ typedef struct gh_log {
 /* The first two give the same verdict at the same operation. */
 typedef enum gh_checking { GH_CHECK_INCREMENTAL, GH_CHECK_FULL, GH_CHECK_OFF } gh_checking;
 
+/* Each comes with a detail. */
 typedef enum gh_notice {
-  GH_CALLBACK_BEGINS,
-  GH_CALLBACK_ENDS, /* but nothing has been checked yet */
-  GH_TRACING_BEGINS,
-  GH_TRACING_ENDS, /* what was not reached ends next */
-  GH_NODE_BEGINS,
+  GH_CALLBACK_BEGINS, /* its gh_event */
+  GH_CALLBACK_ENDS,   /* the same; nothing has been checked yet */
+  GH_TRACING_BEGINS,  /* 0 before the ghost state follows, and 1 after */
+  GH_TRACING_ENDS,    /* the same */
+  GH_NODE_BEGINS,     /* the node */
   GH_NODE_ENDS,
 } gh_notice;
 
@@ -171,9 +172,9 @@ typedef struct gh_checker_options {
   /* Optional. Called as soon as the status is no longer GH_HELD, perhaps from deep inside the
    * collector. It need not return; the next gh_checker_start recovers. */
   void (*stop)(void *context);
-  /* Optional. `detail` is the gh_event of a callback, or the node. */
-  void (*notice)(void *context, gh_notice what, uint32_t detail);
   void *context;
+  void (*notice)(void *observer, gh_notice what, uint32_t detail); /* optional */
+  void *observer;
 } gh_checker_options;
 
 typedef struct gh_checker gh_checker;
@@ -206,6 +207,10 @@ void gh_checker_settle_hooks(gh_checker *checker);
 
 /* How many objects must live. It takes a pass over the graph. */
 uint64_t gh_checker_count_live(gh_checker *checker);
+/* GH_IDLE if the plugin does not say. */
+gh_phase gh_checker_phase(const gh_checker *checker);
+/* Whether the end of every object is seen. */
+bool gh_checker_sees_frees(const gh_checker *checker);
 const gh_state *gh_checker_state(const gh_checker *checker);
 
 #endif
