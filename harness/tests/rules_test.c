@@ -41,6 +41,15 @@ Test(rules, events_inside_a_store_are_judged_in_turn) {
                     "Finalizers");
 }
 
+Test(rules, what_is_being_copied_or_loaded_stays_alive) {
+  expect_neighbours("r0 = new\nfinalize r0\n", "r0 = nil # finalize 1", "r0 = r0 # finalize 1",
+                    "Finalizers");
+  const char *pair = THREE "r0.0 = r1\nr2.weak = r1\nfinalize r0\nfinalize r1\nr1 = nil\n";
+  const char *legal = "r0 = r0.0 # finalize 1, free 1";
+  expect_neighbours(pair, legal, "r0 = r0.0 # finalize 1, finalize 2", "Finalizers");
+  expect_neighbours(pair, legal, "r0 = r0.0 # clear 3 2, finalize 1", "ObjInv");
+}
+
 Test(rules, black_points_to_white_only_outside_marking) {
   expect_neighbours(TWO "r0.0 = r1\n", "step # phase 2, color 1 2", "step # phase 1, color 1 2",
                     "NoBlackToWhite");

@@ -2,7 +2,7 @@
  *
  * AbsMem changes only once a callback has returned, yet a store can free what it overwrites, clear
  * the weak fields that led there and run finalizers before it does. So those events are judged
- * without the pointers that the operations under way are to overwrite.
+ * as if the operations under way had been done.
  *
  * Being dead is not for ever: a finalizer, a weak load or a change of weakness can revive a node.
  * What the collector decided meanwhile stays legal, so each of those first notes who is dead. */
@@ -10,10 +10,27 @@
 
 #include "../ghost/liveness.h"
 
-static void set_aside(gh_checker *checker, gh_values doomed) {
+/* What an operation surely puts in its target. A weak field may yet be found cleared. */
+static gh_node incoming(const gh_checker *checker, const gh_op *op) {
+  if (op->code == GH_OP_COPY || op->code == GH_OP_OFFSET)
+    return root(checker, op->source).node;
+  if (op->code != GH_OP_LOAD)
+    return GH_NO_ABS;
+  gh_node holder = root(checker, op->place.slot).node;
+  uint32_t field = gh_find_field(&checker->builder, holder, op->place);
+  if (field == GH_NO_FIELD)
+    return GH_NO_ABS;
+  const gh_value *value = &gh_graph_fields(&checker->state.graph, holder)[field];
+  return gh_is_strong(value, record_of(checker, holder)->weak_at_times) ? value->node : GH_NO_ABS;
+}
+
+/* What a store puts in a field stays in its source root, so the field can be left nil. */
+static void anticipate(gh_checker *checker, const gh_op *op) {
+  gh_node node = incoming(checker, op);
+  gh_values doomed = gh_overwritten_by(checker, op);
   GH_EACH (value, doomed) {
     GH_PUSH(checker->asides, (gh_aside){value, value->node});
-    value->node = GH_NO_ABS;
+    value->node = node;
   }
 }
 
@@ -26,7 +43,7 @@ void gh_begin_judging(gh_checker *checker) {
   gh_mark_live(graph, GH_NODE_MAY_LIVE);
   graph->frozen_marks = GH_NODE_MAY_LIVE;
   for (const gh_activity *activity = checker->activity; activity; activity = activity->outer)
-    set_aside(checker, gh_overwritten_by(checker, activity->op));
+    anticipate(checker, activity->op);
   if (!checker->anticipated)
     gh_forget_marks(graph);
   checker->anticipated = true;
