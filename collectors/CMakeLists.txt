@@ -36,6 +36,7 @@ add_builtin(marksweep STANDALONE)
 add_builtin(mini-cheney)
 add_builtin(mini-incremental)
 add_builtin(mini-marksweep)
+add_builtin(slots STANDALONE)
 
 if(GHOSTHEAP_TESTS AND CRITERION_FOUND)
   add_subdirectory(tests)

@@ -1,0 +1,34 @@
+#include "storage.h"
+
+#include <string.h>
+
+void storage_create(storage *self, chunk words, word *bitmap, struct gh_host *host) {
+  self->arena = (arena){words.start, words.end, bitmap, .tag_bits = 1, .host = host};
+  memset(bitmap, 0, BITMAP_WORDS((size_t)(words.end - words.start)) * sizeof(word));
+  free_space_create(&self->free, words, host);
+}
+
+block *storage_take(storage *self, size_t bytes) {
+  word *start = free_space_take(&self->free, bytes / sizeof(word));
+  if (!start)
+    return NULL;
+  arena_set_tag(&self->arena, start, 1);
+  block *fresh = memset(start, 0, bytes);
+  fresh->capacity = (uint32_t)((bytes - sizeof(block)) / sizeof(value));
+  return fresh;
+}
+
+void storage_release(storage *self, block *unwanted) {
+  arena_set_tag(&self->arena, (word *)unwanted, 0);
+}
+
+void storage_gather_gaps(storage *self) {
+  word *gap = self->arena.start;
+  word *limit = self->free.wilderness.start;
+  free_space_forget(&self->free);
+  for (word *next; (next = arena_next_block(&self->arena, gap, limit)) < limit;) {
+    free_space_add(&self->free, (chunk){gap, next});
+    gap = next + block_bytes(((block *)next)->capacity) / sizeof(word);
+  }
+  free_space_add(&self->free, (chunk){gap, limit});
+}
