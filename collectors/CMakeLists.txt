@@ -32,6 +32,7 @@ function(add_builtin name)
 endfunction()
 
 add_builtin(cheney STANDALONE)
+add_builtin(generational STANDALONE)
 add_builtin(marksweep STANDALONE)
 add_builtin(mini-cheney)
 add_builtin(mini-incremental)
