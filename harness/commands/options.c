@@ -19,8 +19,9 @@ static const struct {
     [OPTION_SET] = {"set", "NAME=VALUE", "fix a setting; may be repeated"},
     [OPTION_GC_STRESS] = {"gc-stress", NULL, "collect at every allocation"},
     [OPTION_CHECKING] = {"checking", "HOW", "incremental, full or off"},
-    [OPTION_WORKLOAD] = {"workload", "NAME",
-                         "mixed (the default), random, large, trees, splay, queue or chain"},
+    [OPTION_WORKLOAD] =
+        {"workload", "NAME",
+         "mixed (the default), uniform, random, large, trees, splay, queue or chain"},
     [OPTION_LIVE] = {"live", "N", "run on top of this many objects, which stay live"},
     [OPTION_SHAPE] = {"shape", "SHAPE", "what they form: tree (the default) or random"},
     [OPTION_SEED] = {"seed", "N", "repeat a search (default: a random one)"},

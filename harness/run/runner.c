@@ -21,6 +21,10 @@ struct runner {
   bool spoilt;     /* a heap was abandoned, and not all of its memory was lent */
   jmp_buf stopped;
   recorder recorder;
+  dice luck;          /* for the trace under way */
+  const recipe *plan; /* NULL unless it follows one */
+  guide guide;
+  sensor sensor;
 };
 
 runner *runner_create(const subject *checked, job *work) {
@@ -38,6 +42,8 @@ static void discard_checker(runner *self) {
 
 void runner_free(runner *self) {
   discard_checker(self);
+  guide_free(&self->guide);
+  sensor_free(&self->sensor);
   free(self->written);
   free(self);
 }
@@ -80,7 +86,12 @@ static void open_heap(void *context) {
 
 static void perform_op(void *context) {
   runner *self = context;
+  self->guide.performed = self->job->performed;
+  if (self->sensor.sink)
+    sense_before(&self->sensor, self->op);
   gh_checker_perform(self->checker, self->op);
+  if (self->sensor.sink)
+    sense_after(&self->sensor, self->op);
 }
 
 static void close_heap(void *context) {
@@ -131,20 +142,32 @@ static void perform_live(runner *self, dice luck) {
 static void attempt_trace(runner *self) {
   job *work = self->job;
   const batch *stretch = &work->batch;
-  uint64_t identity[] = {stretch->seed, stretch->number, stretch->first_trace + work->traces};
-  dice luck = seeded(identity, GH_COUNT_OF(identity));
-  if (stretch->quota > 0 && stretch->live.count == 0)
-    draw_settings(&luck, &work->header);
   work->performed = 0;
   call_on_fixed_stack(open_heap, self);
   if (stretch->quota == 0)
     perform_given(self);
   else if (stretch->live.count > 0)
-    perform_live(self, luck);
+    perform_live(self, self->luck);
+  else if (self->plan)
+    follow_recipe(self->plan, &work->header, self->checker, perform, self);
   else
-    generate_trace(luck, stretch->workload, &work->header, self->checker, perform, self);
+    generate_trace(self->luck, stretch->workload, &work->header, self->checker, perform, self);
   end_recording(&self->recorder);
   call_on_fixed_stack(close_heap, self);
+}
+
+static void plan_trace(runner *self) {
+  job *work = self->job;
+  const batch *stretch = &work->batch;
+  uint64_t identity[] = {stretch->seed, stretch->number, stretch->first_trace + work->traces};
+  self->luck = seeded(identity, GH_COUNT_OF(identity));
+  self->plan = stretch->recipe;
+  if (stretch->pools.found && stretch->workload == WORKLOAD_MIXED)
+    self->plan = propose(&self->guide, work->header.collector, &self->luck);
+  if (self->plan)
+    adopt_settings(self->plan, &work->header);
+  else if (stretch->quota > 0 && stretch->live.count == 0)
+    draw_settings(&self->luck, &work->header);
 }
 
 static void attempt_until_stopped(runner *self) {
@@ -157,6 +180,7 @@ static void run_trace(runner *self) {
   uint64_t counts[GH_COUNTER_COUNT];
   memcpy(counts, log->tally.counts, sizeof counts);
   self->job->traces++;
+  plan_trace(self);
   attempt_until_stopped(self);
   if (log->must_repeat) {
     memcpy(log->tally.counts, counts, sizeof counts);
@@ -164,14 +188,28 @@ static void run_trace(runner *self) {
   }
   for (size_t i = 0; self->written && i < self->job->batch.live.count; i++)
     self->job->figures.objects_written += self->written[i];
+  if (self->guide.pools.found && log->status == GH_HELD)
+    learn_from(&self->guide, &self->job->header, self->plan ? self->plan->habits : self->luck.state,
+               self->job->ops, log->tally.counts[GH_COUNT_REFUSED] != counts[GH_COUNT_REFUSED]);
+}
+
+static void prepare_feedback(runner *self) {
+  const batch *stretch = &self->job->batch;
+  self->guide.pools = stretch->pools;
+  self->sensor.checker = self->checker;
+  self->sensor.tally = &self->job->log.tally;
+  self->sensor.sink = stretch->pools.found ? note_feature : stretch->feel;
+  self->sensor.context = &self->guide;
 }
 
 bool run_job(runner *self) {
   const job *work = self->job;
+  bool is_single = work->batch.live.count > 0 || work->batch.recipe;
   prepare_checker(self);
+  prepare_feedback(self);
   do
     run_trace(self);
-  while (work->log.status == GH_HELD && wants_more(work) && work->batch.live.count == 0);
+  while (work->log.status == GH_HELD && wants_more(work) && !is_single);
   return !self->spoilt;
 }
 

@@ -2,6 +2,7 @@
 #ifndef HARNESS_RUNNER_H
 #define HARNESS_RUNNER_H
 
+#include "../search/guide.h"
 #include "../search/live.h"
 #include "subject.h"
 
@@ -12,7 +13,10 @@ typedef struct batch {
   uint64_t first_trace;
   uint64_t quota; /* of operations */
   workload workload;
-  population live; /* if there is one, the batch is a single trace on top of it */
+  population live;      /* if there is one, the batch is a single trace on top of it */
+  feedback pools;       /* if it has them, its traces depend on those too */
+  const recipe *recipe; /* if there is one, the batch is that trace alone */
+  feature_sink *feel;   /* optional, with a recipe */
 } batch;
 
 /* What a batch on a live heap adds to the tally. */

@@ -3,14 +3,22 @@
 #include "../trace/syntax.h"
 
 enum { ENDING_OPS = 8, LONGEST_BODY = MAX_GENERATED_OPS - ENDING_OPS };
-enum { LATEST_REFUSAL = 256 };
+enum { LATEST_REFUSAL = 256, UNIFORM_TRIES = 1 << 16 };
 enum { LARGEST_PROGRAM = 128, SMALLEST_STRUCTURE = 64, LARGEST_STRUCTURE = 1 << 13 };
 
 /* A trace of these costs hundreds of short ones, so they get a like share of the time. */
 enum { PROGRAM_RARITY = 256, STRUCTURE_RARITY = 4096 };
 
-const char *const workload_names[] = {"mixed", "random", "large", "trees",
-                                      "splay", "queue",  "chain", NULL};
+const char *const workload_names[] = {"mixed", "uniform", "random", "large", "trees",
+                                      "splay", "queue",   "chain",  NULL};
+
+mutator start_mutator(dice luck, const trace_header *header, const gh_checker *checker,
+                      op_sink *sink, void *context) {
+  mutator self = {
+      {luck, header, &gh_checker_state(checker)->graph}, checker, sink, context, LONGEST_BODY};
+  form_habits(&self.picker);
+  return self;
+}
 
 bool attempt(mutator *self, gh_op op) {
   if (self->ops_left == 0 || !is_valid_op(self->picker.header->collector, &op, NULL) ||
@@ -74,6 +82,16 @@ static void build_large_structure(mutator *self) {
   attempt(self, op);
 }
 
+/* The baseline that the rest is measured against: no habits, no weights and no compound moves. */
+static void make_uniform_moves(mutator *self) {
+  drop_habits(&self->picker);
+  for (uint32_t tries = 0; self->ops_left > 0 && tries < UNIFORM_TRIES; tries++) {
+    gh_opcode code = (gh_opcode)roll_below(&self->picker.dice, GH_OP_SHUTDOWN);
+    if (collector_offers(self->picker.header->collector, code))
+      attempt(self, pick_op(&self->picker, code));
+  }
+}
+
 static void make_body(mutator *self, workload shape) {
   dice *luck = &self->picker.dice;
   if (shape >= WORKLOAD_TREES) {
@@ -85,7 +103,10 @@ static void make_body(mutator *self, workload shape) {
   self->ops_left = shape == WORKLOAD_LARGE ? 2 + roll_below(luck, 12) : draw_length(luck);
   if (shape == WORKLOAD_LARGE)
     build_large_structure(self);
-  make_random_moves(self);
+  if (shape == WORKLOAD_UNIFORM)
+    make_uniform_moves(self);
+  else
+    make_random_moves(self, UINT32_MAX);
 }
 
 /* A start that fails part of the way can come only after a shutdown. */
@@ -98,9 +119,9 @@ static void shut_down(mutator *self) {
     attempt(self, (gh_op){.code = GH_OP_SHUTDOWN});
 }
 
-/* A collection at the end brings any damage to light, and so does a shutdown. */
-static void make_ending(mutator *self) {
+void make_ending(mutator *self) {
   dice *luck = &self->picker.dice;
+  self->ops_left = self->stopped ? 0 : ENDING_OPS;
   bool shuts_down =
       collector_offers(self->picker.header->collector, GH_OP_SHUTDOWN) && one_in(luck, 2);
   if (!shuts_down || one_in(luck, 2)) {
@@ -115,9 +136,8 @@ static void make_ending(mutator *self) {
 }
 void generate_trace(dice luck, workload shape, const trace_header *header,
                     const gh_checker *checker, op_sink *sink, void *context) {
-  mutator self = {{luck, header, &gh_checker_state(checker)->graph}, checker, sink, context};
-  form_habits(&self.picker);
+  mutator self = start_mutator(luck, header, checker, sink, context);
   make_body(&self, shape == WORKLOAD_MIXED ? draw_workload(&self.picker.dice, header) : shape);
-  self.ops_left = self.stopped ? 0 : ENDING_OPS;
+
   make_ending(&self);
 }

@@ -9,7 +9,8 @@
 enum { MAX_GENERATED_OPS = 4096, PROGRAM_ROOTS = 8 };
 
 typedef enum workload {
-  WORKLOAD_MIXED, /* mostly the next, and now and then each of the others */
+  WORKLOAD_MIXED, /* mostly random, and now and then each of those after that */
+  WORKLOAD_UNIFORM,
   WORKLOAD_RANDOM,
   WORKLOAD_LARGE, /* a few random moves on top of a big structure */
   WORKLOAD_TREES,

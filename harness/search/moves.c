@@ -177,12 +177,13 @@ static uint32_t draw_weight(picker *self, uint32_t move) {
 }
 
 /* After a miss, a new object may give the other moves something to work on. */
-void make_random_moves(mutator *self) {
+void make_random_moves(mutator *self, uint32_t count) {
   repertoire moves;
   uint32_t sum = 0;
   for (uint32_t move = 0; move < MOVE_COUNT; move++)
     moves.thresholds[move] = sum += draw_weight(&self->picker, move);
-  for (int misses = 0; self->ops_left > 0 && misses < MISSES_ALLOWED;) {
+  for (int misses = 0; self->ops_left > 0 && misses < MISSES_ALLOWED && count > 0;
+       count -= misses == 0) {
     bool supplies = misses > 0 && one_in(&self->picker.dice, 4);
     misses =
         make_move(self, &moves, supplies ? GH_OP_NEW : draw_move(self, &moves)) ? 0 : misses + 1;

@@ -40,6 +40,20 @@ void form_habits(picker *self) {
   own->most_steps = UINT32_C(1) << roll_below(luck, 5);
 }
 
+void drop_habits(picker *self) {
+  const gh_collector *collector = self->header->collector;
+  self->habits = (habits){.register_count = nil_slot_of(self->header),
+                          .set_share = collector->root_sets.count > 0 ? 4 : 0,
+                          .kinds = all_of(collector->kinds.count),
+                          .accesses = all_of(GH_ROOT),
+                          .edges = all_of(collector->edges.count),
+                          .operations = all_of(collector->operations.count),
+                          .root_sets = all_of(collector->root_sets.count),
+                          .hazards = all_of(collector->hazards.count),
+                          .longest = 200,
+                          .most_steps = 16};
+}
+
 static gh_slot pick_register(picker *self) {
   return self->habits.first_register + roll_below(&self->dice, self->habits.register_count);
 }

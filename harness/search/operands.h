@@ -29,6 +29,8 @@ typedef struct picker {
 } picker;
 
 void form_habits(picker *self);
+/* Favours everything alike. */
+void drop_habits(picker *self);
 
 /* These two try a few times, and then settle for any. */
 gh_slot pick_object(picker *self);

@@ -1,12 +1,15 @@
 /* The operations are dealt out in numbered batches, each of which starts in a fresh process. They
- * run side by side but are settled in order, so the number of jobs changes nothing but the time. */
+ * run side by side but are settled in order, so the number of jobs changes nothing but the time.
+ * What each finds is merged as it is settled, and a batch is guided by just those before a number
+ * that its own decides. */
 #include "search.h"
 
+#include "../system/linux.h"
 #include "generator.h"
 
 #include <stdlib.h>
 
-enum { BATCH_OPS = 1 << 16, LANES_PER_JOB = 2, PLAIN_BATCHES = 2 };
+enum { BATCH_OPS = 1 << 16, LANES_PER_JOB = 2, PLAIN_BATCHES = 2, LONGEST_LAG = 512 };
 
 enum { SUSPECT_STALL = 200 }; /* milliseconds */
 
@@ -20,6 +23,9 @@ typedef struct searcher {
   uint64_t started;
   uint64_t settled;
   bool ended;
+  pool *known;                   /* NULL without feedback */
+  pool *found;                   /* one for each lane */
+  GH_VECTOR(size_t) known_after; /* by the number of batches settled */
 } searcher;
 
 static worker *lane_of(const searcher *self, uint64_t number) {
@@ -43,9 +49,21 @@ static uint32_t count_busy(const searcher *self) {
   return busy;
 }
 
+static uint64_t guides_of(uint64_t number) {
+  return number - GH_MIN((number + 1) / 2, LONGEST_LAG);
+}
+
+static feedback feedback_for(const searcher *self, uint64_t number) {
+  if (!self->known)
+    return (feedback){0};
+  return (feedback){self->known, self->known_after.items[guides_of(number)],
+                    &self->found[number % self->lane_count]};
+}
+
 /* Most failures come early, so jobs are added as batches end. */
 static bool has_room(const searcher *self) {
-  return self->started - self->settled < self->lane_count &&
+  return (!self->known || guides_of(self->started) <= self->settled) &&
+         self->started - self->settled < self->lane_count &&
          count_busy(self) < GH_MIN(self->plan->jobs, 2 + 4 * self->settled);
 }
 
@@ -63,7 +81,8 @@ static void start_batches(searcher *self) {
     uint64_t quota = GH_MIN(self->batch_ops, plan->ops - self->started * self->batch_ops);
     worker_start_batch(lane_of(self, self->started), &plan->header,
                        (batch){self->books->seed, self->started, 0, quota,
-                               workload_of(plan, self->started), plan->live});
+                               workload_of(plan, self->started), plan->live,
+                               feedback_for(self, self->started)});
     self->started++;
   }
 }
@@ -92,6 +111,14 @@ static finding *take_sighting(const search_plan *plan, const job *done) {
   return sighting;
 }
 
+static void close_batch(searcher *self) {
+  if (self->known) {
+    merge_pool(self->known, feedback_for(self, self->settled).found);
+    GH_PUSH(self->known_after, self->known->count);
+  }
+  self->settled++;
+}
+
 static bool settle(searcher *self, worker *lane, gh_error *error) {
   const search_plan *plan = self->plan;
   const job *done = worker_job(lane);
@@ -111,7 +138,7 @@ static bool settle(searcher *self, worker *lane, gh_error *error) {
   if (rest_of(done).quota > 0 && !self->ended && !is_out_of_time(self))
     worker_start_batch(lane, &plan->header, rest_of(done));
   else
-    self->settled++;
+    close_batch(self);
   return true;
 }
 
@@ -149,7 +176,16 @@ bool search(const search_plan *plan, account *books, gh_error *error) {
   searcher self = {.plan = plan, .books = books, .lane_count = (size_t)plan->jobs * LANES_PER_JOB};
   self.batch_ops = plan->live.count > 0 ? live_trace_length(plan->live) : BATCH_OPS;
   self.lanes = gh_allocate(self.lane_count, sizeof(worker *));
+  if (plan->workload == WORKLOAD_MIXED && plan->live.count == 0) {
+    self.known = gh_allocate(1, sizeof *self.known);
+    self.found = share_memory(self.lane_count * sizeof *self.found);
+    GH_PUSH(self.known_after, 0);
+  }
   bool usable = run_batches(&self, error);
+  if (self.known)
+    unshare_memory(self.found, self.lane_count * sizeof *self.found);
+  free(self.known);
+  free(self.known_after.items);
   for (size_t i = 0; i < self.lanes_open; i++)
     worker_free(self.lanes[i]);
   free(self.lanes);

@@ -178,6 +178,17 @@ gh_phase gh_checker_phase(const gh_checker *checker) {
   return collector->peek_phase && checker->heap ? collector->peek_phase(checker->heap) : GH_IDLE;
 }
 
+gh_color gh_checker_color(const gh_checker *checker, gh_slot slot) {
+  const gh_collector *collector = checker->collector;
+  gh_value root = checker->state.graph.roots.items[slot];
+  if (!collector->peek_color || root.node == GH_NO_ABS || root.data != 0 || !checker->heap)
+    return gh_region_locate(&checker->state.r2, root.node) ? GH_BLACK : GH_WHITE;
+  gh_color color = collector->peek_color(checker->heap, collector->peek_root(checker->heap, slot));
+  if (collector->end_peeks)
+    collector->end_peeks(checker->heap);
+  return color;
+}
+
 bool gh_checker_sees_frees(const gh_checker *checker) {
   return gh_is_checked(checker) &&
          (gh_has_ghost_calls(checker) || checker->collector->traits & GH_REPORTS_FREES);

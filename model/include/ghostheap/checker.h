@@ -209,6 +209,8 @@ void gh_checker_settle_hooks(gh_checker *checker);
 uint64_t gh_checker_count_live(gh_checker *checker);
 /* GH_IDLE if the plugin does not say. */
 gh_phase gh_checker_phase(const gh_checker *checker);
+/* Of the object in a root. Without colours, one that has been reached is black. */
+gh_color gh_checker_color(const gh_checker *checker, gh_slot slot);
 /* Whether the end of every object is seen. */
 bool gh_checker_sees_frees(const gh_checker *checker);
 const gh_state *gh_checker_state(const gh_checker *checker);
