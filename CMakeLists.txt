@@ -57,6 +57,10 @@ function(ghostheap_add_tests name)
   set_property(TEST ${name} PROPERTY FAIL_REGULAR_EXPRESSION "Tested: 0 ")
 endfunction()
 
+find_file(GHOSTHEAP_AFL_DRIVER libAFLDriver.a PATH_SUFFIXES lib/afl)
+find_file(GHOSTHEAP_AFL_RUNTIME afl-compiler-rt.o PATH_SUFFIXES lib/afl)
+
+include(harness/functions.cmake)
 add_subdirectory(model)
 add_subdirectory(collectors)
 add_subdirectory(harness)

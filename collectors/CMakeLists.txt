@@ -6,26 +6,42 @@ function(add_plugin target name folder)
     PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${GHOSTHEAP_LIBRARY_DIR}/${folder})
 endfunction()
 
-# The shared parts are compiled once plainly and once with store hooks. A plugin gets those it uses.
-file(GLOB parts CONFIGURE_DEPENDS parts/*.c)
-foreach(library plain_parts observed_parts)
-  add_library(${library} STATIC ${parts})
-  target_link_libraries(${library} PUBLIC ghostheap::plugin)
-  set_target_properties(${library} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-endforeach()
-ghostheap_observe_stores(observed_parts)
+# A built-in has all of its code here, so it is also built with store hooks, for incremental checking,
+# and with its branches instrumented, for AFL++.
+set(other_builds observed)
+if(GHOSTHEAP_AFL_DRIVER)
+  list(APPEND other_builds instrumented)
+endif()
 
-# add_builtin(NAME [STANDALONE]) builds NAME/*.c, and has specs/NAME.gcspec compiled. A built-in has
-# all of its code here, so it is also built with store hooks, for incremental checking. With
+function(prepare_build target build)
+  if(build STREQUAL observed)
+    ghostheap_observe_stores(${target})
+  elseif(build STREQUAL instrumented)
+    ghostheap_instrument(${target})
+  endif()
+endfunction()
+
+# The shared parts are compiled once for each build. A plugin gets those that it uses.
+file(GLOB parts CONFIGURE_DEPENDS parts/*.c)
+foreach(build plain ${other_builds})
+  add_library(${build}_parts STATIC ${parts})
+  target_link_libraries(${build}_parts PUBLIC ghostheap::plugin)
+  set_target_properties(${build}_parts PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  prepare_build(${build}_parts ${build})
+endforeach()
+
+# add_builtin(NAME [STANDALONE]) builds NAME/*.c, and has specs/NAME.gcspec compiled. With
 # STANDALONE, all but its plugin*.c is also built with GH_NO_GHOST, for the tests and ci/coverage.
 function(add_builtin name)
   file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${name}/*.c)
   add_plugin(collector-${name} ${name} collectors ${sources})
   target_link_libraries(collector-${name} PRIVATE plain_parts)
-  add_plugin(observed-${name} ${name} observed ${sources})
-  target_link_libraries(observed-${name} PRIVATE observed_parts)
-  ghostheap_observe_stores(observed-${name})
-  set_property(GLOBAL APPEND PROPERTY GHOSTHEAP_BUILTINS ${name})
+  foreach(build ${other_builds})
+    add_plugin(${build}-${name} ${name} ${build} ${sources})
+    target_link_libraries(${build}-${name} PRIVATE ${build}_parts)
+    prepare_build(${build}-${name} ${build})
+  endforeach()
+set_property(GLOBAL APPEND PROPERTY GHOSTHEAP_BUILTINS ${name})
   if(STANDALONE IN_LIST ARGN)
     set_property(GLOBAL APPEND PROPERTY GHOSTHEAP_STANDALONE ${name})
   endif()

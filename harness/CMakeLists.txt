@@ -1,7 +1,8 @@
 pkg_check_modules(HARNESS_NEEDS REQUIRED IMPORTED_TARGET jansson popt libxxhash)
 list(JOIN GHOSTHEAP_SPEC_FLAGS " " spec_flags)
 
-file(GLOB sources CONFIGURE_DEPENDS commands/*.c report/*.c run/*.c search/*.c system/*.c trace/*.c)
+file(GLOB sources CONFIGURE_DEPENDS commands/*.c report/*.c run/*.c search/*.c system/*.c trace/*.c
+  fuzz/afl.c fuzz/distil.c fuzz/inputs.c)
 add_library(ghostheap_harness OBJECT ${sources})
 target_link_libraries(ghostheap_harness PUBLIC
   ghostheap::model PkgConfig::HARNESS_NEEDS ${CMAKE_DL_LIBS})
@@ -10,12 +11,33 @@ target_compile_definitions(ghostheap_harness PUBLIC
   GHOSTHEAP_LIBRARY="${GHOSTHEAP_LIBRARY}"
   GHOSTHEAP_SPEC_FLAGS="${spec_flags}")
 
-add_executable(ghostheap main.c)
+function(add_program name source)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE ghostheap_harness)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  # Plugins must find the program's fixed clock before the C library's, and its coverage hook.
+  target_link_options(${name} PRIVATE
+    LINKER:--export-dynamic-symbol=time,--export-dynamic-symbol=__sanitizer_cov_trace_pc)
+endfunction()
+
+add_program(ghostheap main.c)
 add_executable(ghostheap::ghostheap ALIAS ghostheap)
-target_link_libraries(ghostheap PRIVATE ghostheap_harness)
-set_target_properties(ghostheap PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-# Plugins must find the program's fixed clock before the C library's.
-target_link_options(ghostheap PRIVATE LINKER:--export-dynamic-symbol=time)
+
+if(GHOSTHEAP_AFL_DRIVER AND GHOSTHEAP_AFL_RUNTIME)
+  add_program(ghostheap-fuzz-target fuzz/target.c)
+  target_link_libraries(ghostheap-fuzz-target PRIVATE ${GHOSTHEAP_AFL_DRIVER} ${GHOSTHEAP_AFL_RUNTIME})
+  # afl-fuzz loads this, and cannot load a sanitizer.
+  add_library(ghostheap-afl-mutator MODULE fuzz/mutator.c search/recipe.c)
+  target_link_libraries(ghostheap-afl-mutator PRIVATE ghostheap::plugin)
+  target_compile_options(ghostheap-afl-mutator PRIVATE -fno-sanitize=all)
+  target_link_options(ghostheap-afl-mutator PRIVATE -fno-sanitize=all)
+  set_target_properties(ghostheap-afl-mutator PROPERTIES
+    PREFIX "" OUTPUT_NAME afl-mutator LIBRARY_OUTPUT_DIRECTORY ${GHOSTHEAP_LIBRARY_DIR})
+  file(MAKE_DIRECTORY ${GHOSTHEAP_LIBRARY_DIR})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/corpus ${GHOSTHEAP_LIBRARY_DIR}/corpus SYMBOLIC)
+else()
+  message(STATUS "AFL++ is not installed, so `ghostheap fuzz` is left out")
+endif()
 
 if(GHOSTHEAP_TESTS AND CRITERION_FOUND)
   add_subdirectory(tests)

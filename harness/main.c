@@ -8,10 +8,8 @@
 #include <unistd.h>
 
 #define BIT(name) (UINT32_C(1) << OPTION_##name)
-#define RUNNING (BIT(FAULT) | BIT(SPEC) | BIT(SET) | BIT(GC_STRESS) | BIT(CHECKING) | BIT(JSON))
-#define SEARCHING                                                                                  \
-  (BIT(WORKLOAD) | BIT(LIVE) | BIT(SHAPE) | BIT(SEED) | BIT(OPS) | BIT(TIME) | BIT(JOBS) |         \
-   BIT(KEEP_GOING) | BIT(KNOWN) | BIT(REQUIRE_SURFACES))
+#define RUNNING (BIT(FAULT) | BIT(SPEC) | BIT(SET) | BIT(GC_STRESS) | BIT(CHECKING) | BIT(JSON) | BIT(JUNIT))
+#define SEARCHING (BIT(SEED) | BIT(OPS) | BIT(TIME) | BIT(JOBS) | BIT(KEEP_GOING) | BIT(KNOWN) | BIT(REQUIRE_SURFACES) | BIT(OUT))
 #define REPLAYING (BIT(COLLECTOR) | BIT(SWEEP) | BIT(TRACE_GC) | BIT(STATS) | BIT(OUT))
 
 typedef struct command {
@@ -27,8 +25,9 @@ typedef struct command {
 static const command commands[] = {
     {"list", "[COLLECTOR...]", 0, SIZE_MAX, BIT(JSON), command_list,
      "Show the collectors, with their settings and planted faults."},
-    {"check", "COLLECTOR", 1, 1, RUNNING | SEARCHING | BIT(OUT), command_check,
+    {"check", "COLLECTOR", 1, 1, RUNNING | SEARCHING | BIT(WORKLOAD) | BIT(LIVE) | BIT(SHAPE), command_check,
      "Search until the first counterexample, and shrink it."},
+        {"fuzz", "COLLECTOR", 1, 1, RUNNING | SEARCHING | BIT(CORPUS) | BIT(SYNC) | BIT(DISTIL), command_fuzz, "The same search under AFL++."},
     {"replay", "TRACE|DIR...", 1, SIZE_MAX, RUNNING | REPLAYING, command_replay,
      "Run traces against what they expect."},
     {"shrink", "TRACE", 1, 1, RUNNING | BIT(COLLECTOR) | BIT(OUT), command_shrink,
@@ -107,6 +106,13 @@ static exit_code run_program(int argc, char **argv) {
 }
 
 /* By default UBSan only prints, and a report that no one reads would be a pass. */
+/* An instrumented plugin calls this at each branch. Only the fuzz target has a use for that. */
+/* NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming) */
+__attribute__((visibility("default"))) void __sanitizer_cov_trace_pc(void);
+void __sanitizer_cov_trace_pc(void) {
+}
+/* NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming) */
+
 int main(int argc, char **argv) {
   setenv("UBSAN_OPTIONS", "halt_on_error=1", false);
   fix_addresses(argv);

@@ -16,6 +16,7 @@ typedef GH_VECTOR(signature) signatures;
 
 typedef struct check {
   const options *given;
+  search_engine *engine;
   subject subject;
   search_plan plan;
   account books;
@@ -95,7 +96,7 @@ static bool read_budget(check *self, gh_error *error) {
   uint64_t jobs = GH_MIN(count_processors(), MOST_JOBS);
   self->books.seed = random_seed();
   self->plan.ops = UINT64_MAX;
-  self->plan.seconds = value_of(given, OPTION_OPS) ? (double)INFINITY : STANDARD_SECONDS;
+  self->plan.seconds = value_of(given, OPTION_OPS) ? (double)INFINITY : self->plan.seconds;
   bool read = integer_option(given, OPTION_SEED, 0, INT64_MAX, &self->books.seed, error) &&
               integer_option(given, OPTION_OPS, 0, INT64_MAX, &self->plan.ops, error) &&
               integer_option(given, OPTION_JOBS, 1, MOST_JOBS, &jobs, error) &&
@@ -182,12 +183,13 @@ static bool run_check(check *self, gh_error *error) {
   if (!value_of(self->given, OPTION_JSON) && value_of(self->given, OPTION_KNOWN))
     printf("Traces on file for it that still fail: %zu\n", self->traces_on_file);
   self->books.setup_seconds = seconds_spent(&self->books);
-  return search(&self->plan, &self->books, error);
+  return self->engine(self->given, &self->plan, &self->books, error);
 }
 
-exit_code command_check(const options *given) {
-  check self = {.given = given, .books = open_account()};
+exit_code hunt(const options *given, search_engine *engine, double standard_seconds) {
+  check self = {.given = given, .engine = engine, .books = open_account()};
   self.plan = (search_plan){.subject = &self.subject,
+.seconds = standard_seconds,
                             .on_failure = take_failure,
                             .on_progress = note_progress,
                             .context = &self};
@@ -204,4 +206,14 @@ exit_code command_check(const options *given) {
   if (self.books.findings.count == 0 && value_of(given, OPTION_REQUIRE_SURFACES))
     require_surfaces(&self);
   return conclude(given, &self.books, &self.subject);
+}
+
+static bool search_in_batches(const options *given, const search_plan *plan, account *books,
+                              gh_error *error) {
+  (void)given;
+  return search(plan, books, error);
+}
+
+exit_code command_check(const options *given) {
+  return hunt(given, search_in_batches, STANDARD_SECONDS);
 }

@@ -1,6 +1,7 @@
 #include "commands.h"
 
 #include "../report/json.h"
+#include "../report/junit.h"
 #include "../report/text.h"
 
 bool run_script(const script *given, account *books, finding **failure, gh_error *error) {
@@ -22,7 +23,7 @@ bool run_script(const script *given, account *books, finding **failure, gh_error
 void publish(const options *given, account *books, finding *found) {
   const char *folder = value_of(given, OPTION_OUT);
   gh_error error;
-  if (!found->path && !save_finding(found, folder ? folder : "ghostheap-out", &error))
+  if (!found->path && !save_finding(found, folder ? folder : STANDARD_OUT, &error))
     complain(&error);
   if (!value_of(given, OPTION_JSON))
     print_finding(stdout, found);
@@ -31,7 +32,12 @@ void publish(const options *given, account *books, finding *found) {
 
 exit_code conclude(const options *given, account *books, const subject *checked) {
   exit_code verdict = verdict_of(books);
+  const char *junit = value_of(given, OPTION_JUNIT);
+  gh_error error;
   hide_progress();
+  bool is_filed = !junit || write_junit(junit, books, checked, &error);
+  if (!is_filed)
+    complain(&error);
   if (value_of(given, OPTION_JSON)) {
     print_json(account_json(books, checked));
   } else {
@@ -40,5 +46,5 @@ exit_code conclude(const options *given, account *books, const subject *checked)
       print_coverage(stdout, books, checked);
   }
   account_free(books);
-  return verdict;
+  return is_filed || verdict == EXIT_VIOLATED ? verdict : EXIT_BAD_INPUT;
 }

@@ -2,15 +2,24 @@
 #ifndef HARNESS_COMMANDS_H
 #define HARNESS_COMMANDS_H
 
-#include "../search/account.h"
+#include "../search/search.h"
 #include "setup.h"
 
 exit_code command_list(const options *given);
 exit_code command_check(const options *given);
+exit_code command_fuzz(const options *given);
 exit_code command_replay(const options *given);
 exit_code command_shrink(const options *given);
 exit_code command_spec_lint(const options *given);
 exit_code command_spec_compile(const options *given);
+
+#define STANDARD_OUT "ghostheap-out"
+
+/* As `search`. */
+typedef bool search_engine(const options *given, const search_plan *plan, account *books,
+                           gh_error *error);
+/* All of `check` but the making of traces. */
+exit_code hunt(const options *given, search_engine *engine, double standard_seconds);
 
 /* Runs a trace file in a fresh process and enters that in the account. `*failure` is what it
  * violated, or NULL, and is the caller's. False if the adapter or the spec is unusable. */

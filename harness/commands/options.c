@@ -26,7 +26,7 @@ static const struct {
     [OPTION_SHAPE] = {"shape", "SHAPE", "what they form: tree (the default) or random"},
     [OPTION_SEED] = {"seed", "N", "repeat a search (default: a random one)"},
     [OPTION_OPS] = {"ops", "N", "stop after this many operations"},
-    [OPTION_TIME] = {"time", "SECONDS", "stop after this long (default: 3, unless --ops is given)"},
+    [OPTION_TIME] = {"time", "SECONDS", "stop after this long (default: 3, 60 for fuzz, none with --ops)"},
     [OPTION_JOBS] = {"jobs", "N", "search in this many processes (default: one per processor)"},
     [OPTION_KEEP_GOING] = {"keep-going", NULL, "go on after a finding, and report each one once"},
     [OPTION_KNOWN] = {"known", "DIR", "search past the findings on file here; may be repeated"},
@@ -35,6 +35,10 @@ static const struct {
     [OPTION_SWEEP] = {"sweep", NULL, "also refuse each request for memory in turn"},
     [OPTION_TRACE_GC] = {"trace-gc", NULL, "print each collection"},
     [OPTION_STATS] = {"stats", NULL, "print a census, the peak and the pauses"},
+    [OPTION_CORPUS] = {"corpus", "DIR", "start from the traces here; may be repeated"},
+    [OPTION_SYNC] = {"sync", "DIR", "keep the campaign here, and share it with any others there"},
+    [OPTION_DISTIL] = {"distil", "DIR", "at the end, write a few traces that cover the queue here"},
+    [OPTION_JUNIT] = {"junit", "FILE", "also write the result as JUnit XML"},
     [OPTION_OUT] = {"out", "DIR", "write counterexamples here (default: ghostheap-out)"},
     [OPTION_JSON] = {"json", NULL, "print one JSON value"},
     [OPTION_HELP] = {"help", NULL, "print this"},
@@ -102,6 +106,16 @@ void options_free(options *self) {
   path_list_free(&self->operands);
   for (int i = 0; i < OPTION_COUNT; i++)
     path_list_free(&self->values[i]);
+}
+
+void spell_options(path_list *words, const options *self, uint32_t which) {
+  for (int i = 0; i < OPTION_COUNT; i++) {
+    for (size_t j = 0; which >> i & 1 && j < self->values[i].count; j++) {
+      GH_PUSH(*words, gh_format("--%s", forms[i].name));
+      if (forms[i].value)
+        GH_PUSH(*words, gh_format("%s", self->values[i].items[j]));
+    }
+  }
 }
 
 const char *value_of(const options *self, option which) {

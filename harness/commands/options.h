@@ -24,6 +24,10 @@ typedef enum option {
   OPTION_SWEEP,
   OPTION_TRACE_GC,
   OPTION_STATS,
+  OPTION_CORPUS,
+  OPTION_SYNC,
+  OPTION_DISTIL,
+  OPTION_JUNIT,
   OPTION_OUT,
   OPTION_JSON,
   OPTION_HELP,
@@ -40,6 +44,9 @@ typedef struct options {
 bool parse_options(options *self, uint32_t accepted, int argc, char **argv, gh_error *error);
 void options_free(options *self);
 void print_options(FILE *out, uint32_t accepted);
+
+/* Adds the words that would give these options again. */
+void spell_options(path_list *words, const options *self, uint32_t which);
 
 /* The last value that it was given, or NULL. */
 const char *value_of(const options *self, option which);

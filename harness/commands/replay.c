@@ -14,41 +14,54 @@
 typedef struct replay {
   const options *given;
   account books;
-  GH_VECTOR(const char *) overrides;
+  path_list overrides;
 } replay;
 
-static void add_overrides(replay *self, option which, const char *spelling) {
-  GH_EACH (value, self->given->values[which]) {
-    GH_PUSH(self->overrides, spelling);
-    if (**value)
-      GH_PUSH(self->overrides, *value);
-  }
-}
-
-GH_PRINTF(3, 4) static void tell(const replay *self, const script *ran, const char *format, ...) {
+GH_PRINTF(4, 5)
+static void tell(replay *self, const script *ran, exit_code verdict, const char *format, ...) {
+  char remark[sizeof(gh_error)];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(remark, sizeof remark, format, arguments);
+  va_end(arguments);
+  GH_PUSH(self->books.cases, (test_case){gh_format("%s", ran->path), verdict, gh_format("%s", remark)});
   if (value_of(self->given, OPTION_JSON))
     return;
   put_text(stdout, ran->path);
   fputs(": ", stdout);
-  va_list arguments;
-  va_start(arguments, format);
-  vprintf(format, arguments);
-  va_end(arguments);
+  put_text(stdout, remark);
   putchar('\n');
 }
 
+static const finding *find_twin(const account *books, const finding *failure) {
+  signature own = signature_of(failure);
+  GH_EACH (earlier, books->findings) {
+    signature theirs = signature_of(*earlier);
+    const trace_header *header = &(*earlier)->trace.header;
+    if (header->collector == failure->trace.header.collector &&
+        header->fault == failure->trace.header.fault && memcmp(&own, &theirs, sizeof own) == 0)
+      return *earlier;
+  }
+  return NULL;
+}
+
 static void judge_failure(replay *self, const script *ran, finding *failure) {
-  if (strcmp(failure->failure.invariant, ran->expected) == 0) {
-    tell(self, ran, "violates %s, as expected", ran->expected);
+  const char *invariant = failure->failure.invariant;
+  const finding *twin = find_twin(&self->books, failure);
+  if (strcmp(invariant, ran->expected) == 0) {
+    tell(self, ran, EXIT_HELD, "violates %s, as expected", invariant);
     self->books.known++;
     finding_free(failure);
-    return;
+  } else if (twin && twin->path) {
+    tell(self, ran, EXIT_VIOLATED, "violates %s in the same way as %s", invariant, twin->path);
+    finding_free(failure);
+  } else {
+    tell(self, ran, EXIT_VIOLATED, "violates %s, but is expected to %s%s", invariant,
+         ran->expected[0] ? "violate " : "hold", ran->expected);
+    failure->path = gh_format("%s", ran->path);
+    failure->overrides = (const char *const *)self->overrides.items;
+    publish(self->given, &self->books, failure);
   }
-  tell(self, ran, "violates %s, but is expected to %s%s", failure->failure.invariant,
-       ran->expected[0] ? "violate " : "hold", ran->expected);
-  failure->path = gh_format("%s", ran->path);
-  failure->overrides = self->overrides.items;
-  publish(self->given, &self->books, failure);
 }
 
 static uint64_t count_evaluations(const account *books) {
@@ -62,19 +75,19 @@ static void judge_pass(replay *self, const script *ran, uint64_t performed, bool
   if (was_interrupted())
     return;
   if (!evaluated) {
-    tell(self, ran, "ran, but nothing was checked");
+    tell(self, ran, EXIT_INCONCLUSIVE, "ran, but nothing was checked");
     raise_doubt(&self->books, "No clause of the spec was evaluated for %s.", ran->path);
   } else if (ran->expected[0]) {
-    tell(self, ran, "holds, but is expected to violate %s", ran->expected);
+    tell(self, ran, EXIT_INCONCLUSIVE, "holds, but is expected to violate %s", ran->expected);
     raise_doubt(&self->books, "The failure that %s expects did not repeat.", ran->path);
   } else if (performed == 0) {
-    tell(self, ran, "has no operation that applies");
+    tell(self, ran, EXIT_INCONCLUSIVE, "has no operation that applies");
     raise_doubt(&self->books, "No operation of %s applied.", ran->path);
   } else if (performed < ran->trace.ops.count) {
-    tell(self, ran, "holds; %" PRIu64 " of its %zu operations applied", performed,
+    tell(self, ran, EXIT_HELD, "holds; %" PRIu64 " of its %zu operations applied", performed,
          ran->trace.ops.count);
   } else {
-    tell(self, ran, "holds");
+    tell(self, ran, EXIT_HELD, "holds");
   }
 }
 
@@ -82,16 +95,16 @@ static bool sweep(replay *self, const script *ran, gh_error *error) {
   uint64_t runs_before = self->books.traces;
   finding *failure;
   if (!collector_offers(ran->trace.header.collector, GH_OP_FAIL)) {
-    tell(self, ran, "is not swept, as its collector cannot be refused memory");
+    tell(self, ran, EXIT_HELD, "is not swept, as its collector cannot be refused memory");
     return true;
   }
   if (!sweep_refusals(&ran->subject, &ran->trace, &self->books, &failure, error))
     return false;
   if (!failure) {
-    tell(self, ran, "holds in a sweep of %" PRIu64 " runs", self->books.traces - runs_before);
+    tell(self, ran, EXIT_HELD, "holds in a sweep of %" PRIu64 " runs", self->books.traces - runs_before);
     return true;
   }
-  tell(self, ran, "violates %s when a request is refused", failure->failure.invariant);
+  tell(self, ran, EXIT_VIOLATED, "violates %s when a request is refused", failure->failure.invariant);
   failure->seconds = seconds_spent(&self->books);
   investigate(failure);
   publish(self->given, &self->books, failure);
@@ -146,11 +159,9 @@ static bool replay_script(replay *self, const script *next, gh_error *error) {
 
 exit_code command_replay(const options *given) {
   replay self = {.given = given, .books = open_account()};
-  add_overrides(&self, OPTION_COLLECTOR, "--collector");
-  add_overrides(&self, OPTION_FAULT, "--fault");
-  add_overrides(&self, OPTION_SET, "--set");
-  add_overrides(&self, OPTION_GC_STRESS, "--gc-stress");
-  GH_PUSH(self.overrides, NULL);
+    spell_options(&self.overrides, given,
+                1U << OPTION_COLLECTOR | 1U << OPTION_FAULT | 1U << OPTION_SET | 1U << OPTION_GC_STRESS);
+GH_PUSH(self.overrides, NULL);
   if (value_of(given, OPTION_TRACE_GC) || value_of(given, OPTION_STATS))
     self.books.recordings = json_array();
   script_list scripts = {0};
@@ -167,6 +178,6 @@ exit_code command_replay(const options *given) {
   if (ran || self.books.findings.count > 0)
     result = conclude(given, &self.books, NULL);
   script_list_free(&scripts);
-  free(self.overrides.items);
+  path_list_free(&self.overrides);
   return result;
 }

@@ -148,8 +148,8 @@ const plugin *load_plugin(const char *name_or_path, gh_error *error) {
   return load_shipped_plugin(name_or_path, error);
 }
 
-const plugin *load_observed_build(const plugin *plain, gh_error *error) {
-  char *part = gh_format("observed/%s" PLUGIN_SUFFIX, plain->collector->name);
+const plugin *load_other_build(const plugin *plain, const char *kind, gh_error *error) {
+  char *part = gh_format("%s/%s" PLUGIN_SUFFIX, kind, plain->collector->name);
   char *path = library_path(part);
   const plugin *build =
       plain->shipped && access(path, F_OK) == 0 ? load_file(path, true, error) : plain;

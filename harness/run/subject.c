@@ -28,7 +28,7 @@ static const gh_spec *load_spec_for(const subject *self, gh_error *error) {
 
 bool complete_subject(subject *self, gh_error *error) {
   bool observes = self->checking == GH_CHECK_INCREMENTAL && self->depth == GH_DEPTH_GHOST;
-  self->build = observes ? load_observed_build(self->plugin, error) : self->plugin;
+  self->build = observes ? load_other_build(self->plugin, "observed", error) : self->plugin;
   self->spec = self->build ? load_spec_for(self, error) : NULL;
   return self->spec && gh_spec_suits(self->spec, self->plugin->collector, error);
 }

@@ -10,6 +10,11 @@ void account_free(account *self) {
   GH_EACH (item, self->findings)
     finding_free(*item);
   free(self->findings.items);
+  GH_EACH (item, self->cases) {
+    free(item->path);
+    free(item->remark);
+  }
+  free(self->cases.items);
   json_decref(self->recordings);
 }
 

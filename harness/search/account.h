@@ -7,6 +7,13 @@
 
 #include <jansson.h>
 
+/* What came of one trace file. */
+typedef struct test_case {
+  char *path;
+  exit_code verdict;
+  char *remark;
+} test_case;
+
 typedef struct account {
   double started;
   double setup_seconds; /* before the search proper */
@@ -16,6 +23,8 @@ typedef struct account {
   bool has_live_heap;
   live_figures figures;
   GH_VECTOR(finding *) findings;
+  GH_VECTOR(test_case) cases;
+  double stability; /* zero, or from AFL++ */
   json_t *recordings; /* NULL, or what the collector did in each trace */
   uint64_t known;     /* failures that were expected, or on file */
   char doubt[1024];   /* why the run is inconclusive unless it has findings, or empty */

@@ -9,8 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <xxhash.h>
-
 /* While shrinking, a hang is declared sooner. The result is then run with the full timeout. */
 enum { BRIEF_PATIENCE = 30, SLACK = 4 };
 
@@ -143,15 +141,5 @@ signature signature_of(const finding *self) {
 }
 
 bool save_finding(finding *self, const char *folder, gh_error *error) {
-  char *text = trace_text(&self->trace);
-  char *path = gh_format("%s%s%s-%s-%08x" TRACE_SUFFIX, folder, has_suffix(folder, "/") ? "" : "/",
-                         self->trace.header.collector->name, self->failure.invariant,
-                         XXH32(text, strlen(text), 0));
-  bool saved = make_folder(folder, 0777, error) && write_file(path, text, error);
-  free(text);
-  if (saved)
-    self->path = path;
-  else
-    free(path);
-  return saved;
+  return save_trace(&self->trace, folder, self->failure.invariant, &self->path, error);
 }

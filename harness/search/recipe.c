@@ -3,6 +3,7 @@
 #include <string.h>
 
 enum { HEADER_BYTES = offsetof(recipe, steps), LONGEST_RUN = 4, FEW_SETTINGS = 8, FEW_SLOTS = 9 };
+enum { HIGHEST_SETTING = 512 };
 
 size_t recipe_size(const recipe *self) {
   return HEADER_BYTES + self->count * sizeof *self->steps;
@@ -35,6 +36,15 @@ void insert_moves(recipe *self, size_t place, dice *luck) {
 static size_t pick_place(size_t count, dice *luck) {
   return count -
          (one_in(luck, 2) ? roll_below(luck, (uint32_t)count + 1) : roll_magnitude(luck, 0, count));
+}
+
+void invent_recipe(recipe *self, dice *luck) {
+  self->habits = roll(luck);
+  for (size_t i = 0; i < GH_MAX_DECLARED; i++)
+    self->settings[i] = one_in(luck, 4) ? 0 : (uint32_t)roll_magnitude(luck, 1, HIGHEST_SETTING);
+  self->count = 0;
+  for (uint64_t steps = roll_magnitude(luck, 4, 16); steps > 0; steps--)
+    insert_moves(self, self->count, luck);
 }
 
 static void remove_run(recipe *self, size_t place, dice *luck) {

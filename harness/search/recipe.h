@@ -36,6 +36,8 @@ void recipe_assign(recipe *to, const recipe *from);
 void insert_step(recipe *self, size_t place, recipe_step step);
 void insert_moves(recipe *self, size_t place, dice *luck);
 
+/* Random settings, habits and moves. */
+void invent_recipe(recipe *self, dice *luck);
 /* Makes a few changes, each to whole steps or to one operand or setting. `other` may be NULL. */
 void vary_recipe(recipe *self, const recipe *other, dice *luck);
 

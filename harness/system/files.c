@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fts.h>
+#include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -42,6 +43,16 @@ void path_list_free(path_list *paths) {
   *paths = (path_list){0};
 }
 
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+  (void)status, (void)kind, (void)place;
+  remove(path);
+  return 0;
+}
+
+void remove_tree(const char *path) {
+  nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
 bool make_folder(const char *path, unsigned mode, gh_error *error) {
   char *partial = gh_format("%s/", path);
   bool made = true;
@@ -59,10 +70,10 @@ char *draft_path(const char *path) {
   return gh_format("%s.%08x.part", path, random_seed());
 }
 
-bool write_file(const char *path, const char *text, gh_error *error) {
+bool write_bytes(const char *path, const void *bytes, size_t size, gh_error *error) {
   char *draft = draft_path(path);
   FILE *file = fopen(draft, "wxe");
-  bool written = file && fputs(text, file) >= 0;
+  bool written = file && fwrite(bytes, 1, size, file) == size;
   written = file && fclose(file) == 0 && written && rename(draft, path) == 0;
   if (!written) {
     gh_fail(error, "cannot write %s: %s", path, strerror(errno));
@@ -70,4 +81,8 @@ bool write_file(const char *path, const char *text, gh_error *error) {
   }
   free(draft);
   return written;
+}
+
+bool write_file(const char *path, const char *text, gh_error *error) {
+  return write_bytes(path, text, strlen(text), error);
 }

@@ -11,11 +11,14 @@ bool has_suffix(const char *text, const char *suffix);
 bool find_files(path_list *found, const char *path, const char *suffix, gh_error *error);
 void path_list_free(path_list *paths);
 
+/* As far as it can. */
+void remove_tree(const char *path);
 /* With any parents that it lacks. */
 bool make_folder(const char *path, unsigned mode, gh_error *error);
 /* A name beside `path` that no other process uses, to be renamed to it. The caller frees it. */
 char *draft_path(const char *path);
-/* Whoever reads the file sees all of the text or none. */
+/* Whoever reads the file sees all of it or none. */
+bool write_bytes(const char *path, const void *bytes, size_t size, gh_error *error);
 bool write_file(const char *path, const char *text, gh_error *error);
 
 #endif

@@ -33,3 +33,11 @@ foreach(name mini-cheney mini-incremental cheney marksweep)
   target_link_libraries(test-plugin-vandal-${name} PRIVATE observed_parts)
   ghostheap_observe_stores(test-plugin-vandal-${name})
 endforeach()
+
+ghostheap_add_check(check-by-function COLLECTOR collector-mini-cheney OPS 5000
+  SPEC ${PROJECT_SOURCE_DIR}/specs/mini-cheney.gcspec TRACES ${PROJECT_SOURCE_DIR}/corpus/mini-cheney
+  ARGUMENTS --jobs 1)
+ghostheap_add_check(check-by-function-fails COLLECTOR test-plugin-manual-with-bug)
+set_property(TEST check-by-function-fails PROPERTY PASS_REGULAR_EXPRESSION "Violated: 1 finding")
+set_property(TEST check-by-function check-by-function-traces
+  PROPERTY ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)

@@ -58,12 +58,12 @@ Test(check, a_pass_says_what_was_not_checked) {
 }
 
 Test(check, ops_is_exact_and_a_pass_is_the_same_for_any_jobs) {
-  const char *search = "check mini-marksweep --seed 5 --ops 140001";
+  const char *search = "check mini-marksweep --seed 5 --ops 270001";
   const json_t *alone = ghostheap_json(0, text_of("%s --jobs 1", search));
   const json_t *shared = ghostheap_json(0, text_of("%s --jobs 3", search));
   expect_text(string_at(alone, "verdict"), "held");
-  cr_expect_eq(integer_at(alone, "ops"), 140001);
-  cr_expect_eq(integer_at(shared, "ops"), 140001);
+  cr_expect_eq(integer_at(alone, "ops"), 270001);
+  cr_expect_eq(integer_at(shared, "ops"), 270001);
   cr_expect(json_equal(json_object_get(alone, "exercised"), json_object_get(shared, "exercised")));
 }
 

@@ -1,8 +1,13 @@
 #include "write.h"
 
+#include "../system/files.h"
 #include "syntax.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <xxhash.h>
 
 static void write_slot(FILE *out, const trace_header *header, gh_slot slot) {
   gh_print_slot(out, header->collector, register_count_of(header), slot);
@@ -93,4 +98,18 @@ char *trace_text(const trace *self) {
   }
   fclose(out);
   return text;
+}
+
+bool save_trace(const trace *self, const char *folder, const char *label, char **path,
+                gh_error *error) {
+  char *text = trace_text(self);
+  char *name = gh_format("%s%s%s-%s-%08x" TRACE_SUFFIX, folder, has_suffix(folder, "/") ? "" : "/",
+                         self->header.collector->name, label, XXH32(text, strlen(text), 0));
+  bool saved = make_folder(folder, 0777, error) && write_file(name, text, error);
+  free(text);
+  if (saved)
+    *path = name;
+  else
+    free(name);
+  return saved;
 }

@@ -1,0 +1,130 @@
+#include "afl.h"
+
+#include "../system/linux.h"
+#include "../system/process.h"
+#include "../system/spawn.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define TARGET "../../ghostheap-fuzz-target"
+
+enum { OUTPUT_SHOWN = 700, NOT_FOUND = 127 };
+
+bool check_fuzzing_is_built(gh_error *error) {
+  char *target = library_path(TARGET);
+  bool is_there = access(target, X_OK) == 0;
+  free(target);
+  return is_there ||
+         gh_fail(error, "this ghostheap was built without AFL++; install afl++ and build it again");
+}
+
+static void add_target(path_list *arguments, const options *given, char *ledger) {
+  GH_PUSH(*arguments, gh_format("--"));
+  GH_PUSH(*arguments, library_path(TARGET));
+  spell_options(arguments, given, TARGET_OPTIONS);
+  GH_PUSH(*arguments, gh_format("--"));
+  GH_PUSH(*arguments, gh_format("%s", given->operands.items[0]));
+  GH_PUSH(*arguments, ledger);
+  GH_PUSH(*arguments, NULL);
+}
+
+/* The first three take the place of system settings. AFL++ sets the sanitizers' options itself, and
+ * its own trimming would cut a recipe between steps. */
+void start_afl(afl_process *self, const char *const *words, const options *given) {
+  char *mutator = library_path("afl-mutator.so");
+  char *mutator_setting = gh_format("AFL_CUSTOM_MUTATOR_LIBRARY=%s", mutator);
+  char *settings[] = {"AFL_SKIP_CPUFREQ=1",
+                      "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1",
+                      "AFL_NO_AFFINITY=1",
+                      "AFL_NO_UI=1",
+
+                      "AFL_AUTORESUME=1",
+
+                      "AFL_CUSTOM_MUTATOR_ONLY=1",
+                      "AFL_DISABLE_TRIM=1",
+                      "AFL_FAST_CAL=1",
+                      "AFL_IMPORT_FIRST=1",
+                      mutator_setting,
+                      "ASAN_OPTIONS",
+                      "UBSAN_OPTIONS",
+                      NULL};
+  char *ledger;
+  char *log;
+  *self = (afl_process){.ledger_file = make_memory_file(sizeof(job), &ledger),
+                        .output = make_memory_file(0, &log)};
+  self->ledger = map_file(ledger, sizeof(job));
+  path_list arguments = {0};
+  for (; *words; words++)
+    GH_PUSH(arguments, gh_format("%s", *words));
+  add_target(&arguments, given, ledger);
+  self->child = spawn_program(arguments.items, settings, self->output);
+  path_list_free(&arguments);
+  free(log);
+  free(mutator_setting);
+  free(mutator);
+}
+
+void pause_briefly(void) {
+  usleep(20000);
+}
+
+/* Only the end of the output is ever shown, and a long campaign prints without end. */
+static void drop_old_output(const afl_process *self) {
+  enum { MOST = 1 << 20 };
+  if (lseek(self->output, 0, SEEK_CUR) > MOST)
+    lseek(self->output, 0, SEEK_SET);
+}
+
+bool has_ended(afl_process *self) {
+  if (self->child && waitpid(self->child, &self->status, WNOHANG) == self->child)
+    self->child = 0;
+  if (self->child)
+    drop_old_output(self);
+  return self->child == 0;
+}
+
+void stop_afl(afl_process *self) {
+  if (!self->child)
+    return;
+  kill(self->child, SIGTERM);
+  waitpid(self->child, &self->status, 0);
+  self->child = 0;
+}
+
+static void drop_colors(char *text) {
+  char *kept = text;
+  for (; *text; text += *text != '\0') {
+    if (*text == '\033')
+      text += 1 + strspn(text + 1, "[(0123456789;?");
+    else
+      *kept++ = *text;
+  }
+  *kept = '\0';
+}
+
+bool explain_end(const afl_process *self, const char *name, gh_error *error) {
+  char said[OUTPUT_SHOWN + 1] = "";
+  off_t end = lseek(self->output, 0, SEEK_CUR);
+  off_t start = GH_MAX(end - OUTPUT_SHOWN, 0);
+  if (pread(self->output, said, (size_t)(end - start), start) < 0)
+    die_of("read a child's output");
+  drop_colors(said);
+  char *how = describe_exit(self->status);
+  if (WIFEXITED(self->status) && WEXITSTATUS(self->status) == NOT_FOUND)
+    gh_fail(error, "%s is not on PATH; it comes with AFL++", name);
+  else
+    gh_fail(error, "%s %s, having printed:\n%s", name, how, said);
+  free(how);
+  return false;
+}
+
+void afl_process_free(afl_process *self) {
+  stop_afl(self);
+  unshare_memory(self->ledger, sizeof(job));
+  close(self->ledger_file);
+  close(self->output);
+}

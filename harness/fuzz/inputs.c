@@ -1,0 +1,91 @@
+#include "inputs.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <xxhash.h>
+
+enum { RANDOM_SEEDS = 8 };
+
+path_list list_inputs(const char *folder) {
+  gh_error ignored;
+  path_list all = {0};
+  path_list inputs = {0};
+  find_files(&all, folder, "", &ignored);
+  GH_EACH (path, all)
+    if (strncmp(*path + strlen(folder), "/id:", strlen("/id:")) == 0)
+      GH_PUSH(inputs, gh_format("%s", *path));
+  path_list_free(&all);
+  return inputs;
+}
+
+worker *run_recipe(const search_plan *plan, const recipe *given) {
+  worker *fresh = worker_create(plan->subject, MAX_GENERATED_OPS, false);
+  worker_start_batch(fresh, &plan->header, (batch){.quota = UINT64_MAX, .recipe = given});
+  while (worker_is_busy(fresh))
+    workers_wait(&fresh, 1);
+  return fresh;
+}
+
+/* A file that has gone reads as empty. */
+worker *run_input(const search_plan *plan, const char *path) {
+  recipe bytes;
+  recipe input;
+  FILE *file = fopen(path, "rbe");
+  recipe_from_bytes(&input, &bytes, file ? fread(&bytes, 1, sizeof bytes, file) : 0);
+  if (file)
+    fclose(file);
+  return run_recipe(plan, &input);
+}
+
+static bool write_seed(const char *folder, const search_plan *plan, const recipe *seed,
+                       gh_error *error) {
+  worker *trial = run_recipe(plan, seed);
+  gh_status status = worker_job(trial)->log.status;
+  char *path = gh_format("%s/%08x", folder, XXH32(seed, recipe_size(seed), 0));
+  if (status == GH_BROKEN)
+    *error = worker_job(trial)->log.error;
+  bool written =
+      status == GH_HELD ? write_bytes(path, seed, recipe_size(seed), error) : status == GH_VIOLATED;
+  worker_free(trial);
+  free(path);
+  return written;
+}
+
+static bool load_corpus(script_list *scripts, const options *given, const search_plan *plan,
+                        gh_error *error) {
+  char *part = gh_format("corpus/%s", plan->header.collector->name);
+  char *shipped = library_path(part);
+  bool has_own = value_of(given, OPTION_CORPUS);
+  path_list folders = has_own ? given->values[OPTION_CORPUS] : (path_list){&shipped, 1, 1};
+  bool loaded = (!has_own && (!plan->subject->plugin->shipped || access(shipped, F_OK) != 0)) ||
+                load_scripts(scripts, &folders, given, plan->subject->plugin, error);
+  free(shipped);
+  free(part);
+  return loaded;
+}
+
+/* The first has no steps, in case every other fails. */
+bool write_seeds(const char *folder, const options *given, const search_plan *plan, uint64_t seed,
+                 gh_error *error) {
+  script_list scripts = {0};
+  dice luck = {seed};
+  recipe next;
+  recipe_from_bytes(&next, NULL, 0);
+  bool written = make_folder(folder, 0777, error) && load_corpus(&scripts, given, plan, error);
+  for (size_t i = 0; written && i <= RANDOM_SEEDS; i++) {
+    written = write_seed(folder, plan, &next, error);
+    invent_recipe(&next, &luck);
+  }
+  GH_EACH (known, scripts) {
+    trace *model = &known->trace;
+    if (!written || registers_used(model) > nil_slot_of(&plan->header))
+      continue;
+    trace_set(model, SETTING_ROOTS, nil_slot_of(&plan->header));
+    write_recipe(&next, &model->header, model->ops.items, model->ops.count);
+    written = write_seed(folder, plan, &next, error);
+  }
+  script_list_free(&scripts);
+  return written;
+}

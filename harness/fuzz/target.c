@@ -1,0 +1,95 @@
+/* What AFL++ runs, behind its driver for libFuzzer's interface:
+ *
+ *     ghostheap-fuzz-target [OPTION...] COLLECTOR LEDGER
+ *
+ * An input is a recipe, and a violation is an abort. The ledger is a job in a file that the campaign
+ * reads. Features and the branches of an instrumented collector share the coverage map. */
+#include "../commands/setup.h"
+#include "../report/text.h"
+#include "../system/spawn.h"
+#include "../run/runner.h"
+#include "afl.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define EXPORTED __attribute__((visibility("default")))
+
+enum { BRANCH_BITS = 13 };
+
+/* NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming) */
+void __sanitizer_cov_trace_pc_guard_init(uint32_t *start, uint32_t *stop);
+void __sanitizer_cov_trace_pc_guard(uint32_t *guard);
+EXPORTED void __sanitizer_cov_trace_pc(void);
+int LLVMFuzzerInitialize(int *argc, char ***argv);
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+
+static uint32_t guards[FEATURE_COUNT + (1 << BRANCH_BITS)];
+static uint64_t latest_block;
+static options given;
+static subject checked;
+static job *ledger;
+static runner *own;
+
+void __sanitizer_cov_trace_pc(void) {
+  uint64_t block = (uintptr_t)__builtin_return_address(0) * UINT64_C(0x9e3779b97f4a7c15);
+  __sanitizer_cov_trace_pc_guard(&guards[FEATURE_COUNT + ((block ^ latest_block) >> (64 - BRANCH_BITS))]);
+  latest_block = block >> 1;
+}
+
+/* How often a feature came up is of no interest, and AFL++ would keep an input for each count. */
+static uint64_t felt_in[FEATURE_COUNT];
+
+static void feel(void *context, uint32_t feature) {
+  (void)context;
+  if (felt_in[feature] != ledger->traces)
+    __sanitizer_cov_trace_pc_guard(&guards[feature]);
+  felt_in[feature] = ledger->traces;
+}
+
+static bool set_up(int argc, char **argv, gh_error *error) {
+  if (!parse_options(&given, TARGET_OPTIONS, argc, argv, error))
+    return false;
+  if (given.operands.count != 2)
+    return gh_fail(error, "this program is for `ghostheap fuzz` to run");
+  const plugin *loaded = load_plugin(given.operands.items[0], error);
+  trace empty = {.header = loaded ? standard_header(loaded->collector) : (trace_header){0}};
+  if (!loaded || !set_up_run(&given, loaded, &empty, &checked, error))
+    return false;
+  checked.build = load_other_build(loaded, "instrumented", error);
+  ledger = map_file(given.operands.items[1], sizeof *ledger);
+  ledger->header = empty.header;
+  return checked.build != NULL;
+}
+
+/* The driver would take any arguments for files to run. */
+int LLVMFuzzerInitialize(int *argc, char ***argv) {
+  gh_error error;
+  follow_parent(SIGKILL);
+  if (!set_up(*argc, *argv, &error))
+    _exit(complain(&error));
+  own = runner_create(&checked, ledger);
+  __sanitizer_cov_trace_pc_guard_init(guards, guards + GH_COUNT_OF(guards));
+  *argc = 1;
+  return 0;
+}
+
+/* The driver tries a few bytes of its own first, which are not worth a finding. */
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+  static recipe input;
+  static pid_t follower;
+  if (size < offsetof(recipe, steps))
+    return 0;
+  if (follower != getpid())
+    follow_parent(SIGKILL);
+  follower = getpid();
+  recipe_from_bytes(&input, bytes, size);
+  latest_block = 0;
+  ledger->batch = (batch){.quota = UINT64_MAX, .recipe = &input, .feel = feel};
+  run_job(own);
+  if (ledger->log.status != GH_HELD)
+    abort();
+  return 0;
+}
+/* NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming) */
