@@ -49,6 +49,7 @@ endfunction()
 
 add_builtin(cheney STANDALONE)
 add_builtin(generational STANDALONE)
+add_builtin(incremental STANDALONE)
 add_builtin(marksweep STANDALONE)
 add_builtin(mini-cheney)
 add_builtin(mini-incremental)

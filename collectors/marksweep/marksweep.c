@@ -5,8 +5,6 @@
 
 #include "ghost.h"
 
-#include <string.h>
-
 #define FAULT(name) GH_FAULT(self->arena.host, name)
 #define CHECKPOINT(name) GH_CHECKPOINT(self->arena.host, name)
 
@@ -16,16 +14,12 @@ static void scan(void *collector, object *gray) {
   CHECKPOINT(SCANNED);
 }
 
-void marksweep_create(marksweep *self, marksweep_memory memory, const root_set *roots,
-                      gh_host *host) {
-  word *end = memory.heap + memory.heap_words;
-  gray_set gray = {memory.mark_stack, .capacity = memory.mark_stack_capacity, .host = host};
-  *self = (marksweep){.arena = {memory.heap, end, memory.colors, COLOR_BITS, host},
+void marksweep_create(marksweep *self, marked_memory memory, const root_set *roots, gh_host *host) {
+  *self = (marksweep){.arena = colored_arena(memory, host),
                       .roots = roots,
-                      .marker = {&self->arena, gray, scan, self},
+                      .marker = {&self->arena, empty_gray_set(memory, host), scan, self},
                       .sweeper = {&self->arena, &self->free, memory.heap}};
-  free_space_create(&self->free, (chunk){memory.heap, end}, host);
-  memset(memory.colors, 0, COLOR_TABLE_WORDS(memory.heap_words) * sizeof(word));
+  free_space_create(&self->free, (chunk){self->arena.start, self->arena.end}, host);
 }
 
 static void mark(marksweep *self) {
@@ -37,9 +31,12 @@ static void mark(marksweep *self) {
 
 static void sweep(marksweep *self) {
   sweeper_begin(&self->sweeper);
-  for (sweep_outcome last; (last = sweeper_step(&self->sweeper)) != SWEEP_ENDED;)
+  sweep_outcome last;
+  do {
+    last = sweeper_step(&self->sweeper);
     if (GH_GHOST_ENABLED && last == SWEEP_KEPT)
       CHECKPOINT(KEPT);
+  } while (last != SWEEP_ENDED);
   CHECKPOINT(SWEPT);
 }
 

@@ -7,15 +7,6 @@
 #include "../parts/marker.h"
 #include "../parts/sweeper.h"
 
-/* All of this is the caller's, needs no preparing, and must last as long as the collector. */
-typedef struct marksweep_memory {
-  word *heap;
-  size_t heap_words;
-  word *colors;          /* COLOR_TABLE_WORDS of them */
-  uintptr_t *mark_stack; /* of any size: a small one costs only time */
-  size_t mark_stack_capacity;
-} marksweep_memory;
-
 typedef struct marksweep {
   arena arena; /* a tag is a colour */
   const root_set *roots;
@@ -24,8 +15,9 @@ typedef struct marksweep {
   sweeper sweeper;
 } marksweep;
 
-/* `self` must then stay where it is. With GH_NO_GHOST, `host` is never used and can be NULL. */
-void marksweep_create(marksweep *self, marksweep_memory memory, const root_set *roots,
+/* The memory is the caller's, and must last as long as the collector. `self` must stay where it is.
+ * With GH_NO_GHOST, `host` is never used and can be NULL. */
+void marksweep_create(marksweep *self, marked_memory memory, const root_set *roots,
                       struct gh_host *host);
 
 /* A zeroed object, with one of `extents` for each dimension. NULL if even a collection leaves no

@@ -8,12 +8,7 @@ enum { WORDS, MARK_STACK };
 
 static const gh_setting settings[] = {
     [WORDS] = WORDS_SETTING("how many words the heap has"),
-    [MARK_STACK] = {.name = "mark-stack",
-                    .description = "how many objects the mark stack has room for",
-                    .standard = 16,
-                    .min = 1,
-                    .search_max = 16,
-                    .max = 4096},
+    [MARK_STACK] = MARK_STACK_SETTING,
 };
 
 static const char *const checkpoints[] = {[ROOTED] = "rooted",
@@ -52,11 +47,8 @@ typedef struct marksweep_plugin {
 
 static void *open_heap(gh_host *host) {
   marksweep_plugin *self = host->reallocate(host, NULL, sizeof *self);
-  marksweep_memory memory = {.heap_words = host->settings[WORDS],
-                             .mark_stack_capacity = host->settings[MARK_STACK]};
-  memory.heap = lend(host, "heap", memory.heap_words * sizeof(word));
-  memory.colors = lend(host, "tags", COLOR_TABLE_WORDS(memory.heap_words) * sizeof(word));
-  memory.mark_stack = lend(host, "mark_stack", memory.mark_stack_capacity * sizeof(uintptr_t));
+  marked_memory memory =
+      lend_marked_memory(host, host->settings[WORDS], host->settings[MARK_STACK]);
   adapter_open(&self->adapter, host, &self->collector.arena);
   marksweep_create(&self->collector, memory, &self->adapter.variables.roots, host);
   export_gray_set(host, &self->collector.marker.gray);

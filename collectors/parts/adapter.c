@@ -11,7 +11,7 @@ void adapter_open(adapter *self, gh_host *host, const arena *heap) {
   self->arena = heap;
 }
 
-static void **root(void *heap, gh_slot slot) {
+void **adapter_root(void *heap, gh_slot slot) {
   return ((adapter *)heap)->variables.addresses[slot];
 }
 
@@ -24,28 +24,28 @@ static void *field(object *holder, uint32_t index) {
   return (char *)object_records(holder) + index * field_bytes(holder);
 }
 
-static void **pointer_field(void *heap, gh_place place) {
-  return field(*root(heap, place.slot), place.index);
+void **adapter_field(void *heap, gh_place place) {
+  return field(*adapter_root(heap, place.slot), place.index);
 }
 
 bool adapter_adopt(adapter *self, gh_slot target, object *fresh, gh_node identity) {
   if (!fresh)
     return false;
   *object_hash(fresh) += identity * HASH_FACTOR; /* adding lets the spec see that it was zero */
-  *root(self, target) = fresh;
+  *adapter_root(self, target) = fresh;
   return true;
 }
 
 void adapter_load(void *heap, gh_slot target, gh_place place) {
-  *root(heap, target) = *pointer_field(heap, place);
+  *adapter_root(heap, target) = *adapter_field(heap, place);
 }
 
 void adapter_store(void *heap, gh_place place, gh_slot source) {
-  *pointer_field(heap, place) = *root(heap, source);
+  *adapter_field(heap, place) = *adapter_root(heap, source);
 }
 
 void adapter_store_data(void *heap, gh_place place, uint64_t data) {
-  void **slot = root(heap, place.slot);
+  void **slot = adapter_root(heap, place.slot);
   if (place.access == GH_ROOT)
     *slot = (void *)data;
   else
@@ -53,11 +53,11 @@ void adapter_store_data(void *heap, gh_place place, uint64_t data) {
 }
 
 void adapter_copy(void *heap, gh_slot target, gh_slot source) {
-  *root(heap, target) = *root(heap, source);
+  *adapter_root(heap, target) = *adapter_root(heap, source);
 }
 
 void adapter_offset(void *heap, gh_slot target, gh_slot source, int64_t bytes) {
-  *root(heap, target) = (char *)*root(heap, source) + bytes;
+  *adapter_root(heap, target) = (char *)*adapter_root(heap, source) + bytes;
 }
 
 /* These lie as close to the heap as they can: the even ones go down from just past an object that
@@ -68,7 +68,7 @@ uintptr_t adapter_outside(void *heap, gh_slot target, uint32_t number) {
   uintptr_t distance = number / 2 * sizeof(word);
   uintptr_t pointer = number % 2 == 0 ? (uintptr_t)inside->start - distance
                                       : (uintptr_t)inside->end + sizeof(word) + distance;
-  *root(heap, target) = (void *)pointer;
+  *adapter_root(heap, target) = (void *)pointer;
   return pointer;
 }
 
@@ -83,7 +83,7 @@ void adapter_pop(void *heap, uint32_t set) {
 }
 
 gh_view adapter_peek_root(void *heap, gh_slot slot) {
-  return (gh_view){.address = (uintptr_t)*root(heap, slot)};
+  return (gh_view){.address = (uintptr_t)*adapter_root(heap, slot)};
 }
 
 gh_view adapter_peek_field(void *heap, gh_view holder, gh_access access, uint32_t index) {

@@ -20,6 +20,10 @@ void adapter_open(adapter *self, gh_host *host, const arena *heap);
 /* Puts a new object in a root, and gives it its hash. False if `fresh` is NULL. */
 bool adapter_adopt(adapter *self, gh_slot target, object *fresh, gh_node identity);
 
+/* For a collector whose loads and stores have barriers. */
+void **adapter_root(void *heap, gh_slot slot);
+void **adapter_field(void *heap, gh_place place);
+
 void adapter_load(void *heap, gh_slot target, gh_place place);
 void adapter_store(void *heap, gh_place place, gh_slot source);
 void adapter_store_data(void *heap, gh_place place, uint64_t data);
@@ -32,15 +36,18 @@ gh_view adapter_peek_root(void *heap, gh_slot slot);
 gh_view adapter_peek_field(void *heap, gh_view holder, gh_access access, uint32_t index);
 gh_node adapter_peek_identity(void *heap, gh_view holder);
 
-/* The entries of gh_collector that do not depend on the collector. */
-#define ADAPTER_PLUGIN                                                                             \
-  GH_PLUGIN_HEADER, .depth = GH_DEPTH_GHOST, .kinds = GH_LIST(kinds),                              \
-                    .root_sets = GH_LIST(root_sets), .load = adapter_load, .store = adapter_store, \
+/* The entries of gh_collector that do not depend on the collector. One that has its own kinds or
+ * barriers takes only the first of these. */
+#define ADAPTER_ROOTS_AND_PEEKS                                                                    \
+  GH_PLUGIN_HEADER, .depth = GH_DEPTH_GHOST, .root_sets = GH_LIST(root_sets),                      \
                     .store_data = adapter_store_data, .copy = adapter_copy,                        \
                     .offset = adapter_offset, .outside = adapter_outside, .push = adapter_push,    \
-                    .pop = adapter_pop, .object_bytes = kind_object_bytes,                         \
-                    .peek_root = adapter_peek_root, .peek_field = adapter_peek_field,              \
-                    .peek_identity = adapter_peek_identity
+                    .pop = adapter_pop, .peek_root = adapter_peek_root,                            \
+                    .peek_field = adapter_peek_field, .peek_identity = adapter_peek_identity
+
+#define ADAPTER_PLUGIN                                                                             \
+  ADAPTER_ROOTS_AND_PEEKS, .kinds = GH_LIST(kinds), .object_bytes = kind_object_bytes,             \
+                           .load = adapter_load, .store = adapter_store
 
 /* An object of two fields takes five words, and as many again are left for garbage. */
 #define WORDS_SETTING(description_)                                                                \

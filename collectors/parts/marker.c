@@ -2,6 +2,21 @@
 
 #include "faults.h"
 
+#include <string.h>
+
+arena colored_arena(marked_memory memory, gh_host *host) {
+  memset(memory.colors, 0, COLOR_TABLE_WORDS(memory.heap_words) * sizeof(word));
+  return (arena){memory.heap, memory.heap + memory.heap_words, memory.colors, COLOR_BITS, host};
+}
+
+gray_set empty_gray_set(marked_memory memory, gh_host *host) {
+  return (gray_set){memory.mark_stack, .capacity = memory.mark_stack_capacity, .host = host};
+}
+
+bool marker_is_white(const marker *self, void *reference) {
+  return arena_holds(self->arena, reference) && color_of(self->arena, reference) == WHITE;
+}
+
 static void shade(marker *self, object *target) {
   if (color_of(self->arena, target) != WHITE)
     return;

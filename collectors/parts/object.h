@@ -24,11 +24,15 @@ typedef struct chunk {
   word *end;
 } chunk;
 
+/* The last two are for a collector that has containers.h. A weak reference has one element. */
+typedef enum object_role { PLAIN, CONTAINER, WEAK_REFERENCE } object_role;
+
 /* A descriptor lies outside the heap, and outlives the objects that point to it. */
 typedef struct descriptor {
   uint32_t rank;         /* 0 for a fixed object, 1 for a string or a vector, more for an array */
   uint32_t record_bytes; /* whole words, if the record has pointers */
   bool is_string;
+  object_role role;
   pointer_map pointers;
 } descriptor;
 

@@ -21,6 +21,8 @@ static word *next_block(sweeper *self) {
     self->next = block + 1;
     return block;
   }
+  if (FAULT("last-gap-takes-in-newborns"))
+    self->limit = self->free->wilderness.start;
   self->next = self->limit;
   free_space_add(self->free, (chunk){self->swept, self->limit});
   return NULL;

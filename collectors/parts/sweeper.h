@@ -25,6 +25,11 @@ void sweeper_begin(sweeper *self);
  * sweep. */
 sweep_outcome sweeper_step(sweeper *self);
 
+/* The object that the last step kept or freed. It can be read until the next step. */
+static inline object *sweeper_last(const sweeper *self) {
+  return object_in(self->next - 1);
+}
+
 /* These two are for use outside a sweep, and take any tag but zero for an object.
  *
  * The first frees one object, and joins its words to the gaps on both sides. It walks the lists as

@@ -19,7 +19,7 @@ static void create_cheney(runtime *self, size_t words) {
 static void create_marksweep(runtime *self, size_t words) {
   self->heap = rubbish(words * sizeof(word));
   self->tags = rubbish(COLOR_TABLE_WORDS(words) * sizeof(word));
-  marksweep_memory memory = {self->heap, words, self->tags, self->mark_stack, 1};
+  marked_memory memory = {self->heap, words, self->tags, self->mark_stack, 1};
   marksweep_create(&self->marker, memory, &self->roots, NULL);
 }
 
