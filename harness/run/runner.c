@@ -143,6 +143,7 @@ static void attempt_trace(runner *self) {
   job *work = self->job;
   const batch *stretch = &work->batch;
   work->performed = 0;
+  sense_new_heap(&self->sensor);
   call_on_fixed_stack(open_heap, self);
   if (stretch->quota == 0)
     perform_given(self);

@@ -70,11 +70,11 @@ static gh_op decode_op(const picker *self, recipe_step step) {
   return op;
 }
 
-/* Half the time with new habits, but always in the registers that the recipe uses. */
+/* Sometimes with new habits, but always in the registers that the recipe uses. */
 static void improvise(mutator *self, recipe_step step) {
   habits usual = self->picker.habits;
   self->picker.dice = (dice){step.number ^ step.index};
-  if (one_in(&self->picker.dice, 2))
+  if (one_in(&self->picker.dice, 4))
     form_habits(&self->picker);
   self->picker.habits.first_register = usual.first_register;
   self->picker.habits.register_count = usual.register_count;

@@ -167,21 +167,22 @@ static gh_opcode needed_for(uint32_t move) {
 
 /* Whole collections undo what the other moves build up, and a failure, a finalizer or a hazard has
  * effects that last, so they are rarer. NEW is never left out. */
-static uint32_t draw_weight(picker *self, uint32_t move) {
-  if (!collector_offers(self->header->collector, needed_for(move)))
+static uint32_t draw_weight(dice *luck, const gh_collector *collector, uint32_t move) {
+  if (!collector_offers(collector, needed_for(move)))
     return 0;
   bool is_rare =
       is_whole_collection(move) || move == STARVE || (move >= GH_OP_FINALIZE && move <= GH_OP_FAIL);
-  uint32_t weight = (is_rare ? 1U : 4U) << roll_below(&self->dice, 3);
-  return one_in(&self->dice, 2) ? weight : move == GH_OP_NEW;
+  uint32_t weight = (is_rare ? 1U : 4U) << roll_below(luck, 3);
+  return one_in(luck, 2) ? weight : move == GH_OP_NEW;
 }
 
 /* After a miss, a new object may give the other moves something to work on. */
 void make_random_moves(mutator *self, uint32_t count) {
   repertoire moves;
+  dice luck = {self->picker.habits.repertoire};
   uint32_t sum = 0;
   for (uint32_t move = 0; move < MOVE_COUNT; move++)
-    moves.thresholds[move] = sum += draw_weight(&self->picker, move);
+    moves.thresholds[move] = sum += draw_weight(&luck, self->picker.header->collector, move);
   for (int misses = 0; self->ops_left > 0 && misses < MISSES_ALLOWED && count > 0;
        count -= misses == 0) {
     bool supplies = misses > 0 && one_in(&self->picker.dice, 4);

@@ -38,6 +38,7 @@ void form_habits(picker *self) {
   own->hazards = favour_some(luck, collector->hazards.count);
   own->longest = lengths[roll_below(luck, GH_COUNT_OF(lengths))];
   own->most_steps = UINT32_C(1) << roll_below(luck, 5);
+  own->repertoire = roll(luck);
 }
 
 void drop_habits(picker *self) {

@@ -19,6 +19,7 @@ typedef struct habits {
   uint32_t hazards;
   uint32_t longest;
   uint32_t most_steps;
+  uint64_t repertoire; /* the seed of the weights of moves */
 } habits;
 
 typedef struct picker {

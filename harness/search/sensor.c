@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { OLDEST = 3, MANY = 3 };
+enum { OLDEST = 3, MANY = 3, MOST_STEPS = 12 };
 
 static uint64_t join(uint64_t features, uint64_t detail) {
   return roll(&(dice){features}) ^ detail;
@@ -19,6 +19,11 @@ static void feel(const sensor *self, uint64_t situation) {
 static uint64_t phase_of(const sensor *self) {
   const gh_state *state = gh_checker_state(self->checker);
   return 4 * gh_checker_phase(self->checker) + 2 * state->tracing + (state->relocation.hazards > 0);
+}
+
+/* Where the phase is hidden, the steps that the cycle has had stand in for it. */
+static uint64_t guess_progress(const sensor *self) {
+  return phase_of(self) == 0 ? GH_MIN(self->steps, MOST_STEPS) : 0;
 }
 
 /* What the collector may treat differently about an object. Zero for nil. */
@@ -47,7 +52,7 @@ static void follow(sensor *self, gh_slot slot, uint64_t part) {
 /* A number is used twice only in a very long trace, and then the features are a little off. */
 static void meet_newcomers(sensor *self) {
   size_t nodes = gh_checker_state(self->checker)->graph.nodes.count;
-  self->lives.count = GH_MIN(self->lives.count, nodes);
+
   while (self->lives.count < nodes)
     GH_PUSH(self->lives, (biography){.born = self->collections});
 }
@@ -59,7 +64,7 @@ void sense_before(sensor *self, const gh_op *op) {
   uint64_t edge = op->place.access == GH_EDGE ? GH_ROOT + op->place.index : op->place.access;
   meet_newcomers(self);
   memcpy(self->counts, self->tally->counts, sizeof self->counts);
-  self->situation = join(join(deed, op->choice), edge);
+  self->situation = join(join(join(deed, op->choice), edge), guess_progress(self));
   if (has_place || has_source)
     feel(self, join(join(self->situation, has_place ? condition_of(self, op->place.slot) : 0),
                     has_source ? condition_of(self, op->source) : 0));
@@ -79,10 +84,16 @@ void sense_after(sensor *self, const gh_op *op) {
   for (size_t i = GH_COUNT_ALLOCATED; i < GH_COUNT_CHECKPOINTS; i++)
     effects = join(effects, GH_MIN(magnitude(counts[i] - self->counts[i]), MANY));
   feel(self, effects);
-  self->collections +=
-      (uint32_t)(counts[GH_COUNT_COLLECTIONS] - self->counts[GH_COUNT_COLLECTIONS]);
+  uint64_t collections = counts[GH_COUNT_COLLECTIONS] - self->counts[GH_COUNT_COLLECTIONS];
+  self->collections += (uint32_t)collections;
+  self->steps = collections > 0 ? 0 : self->steps + (op->code == GH_OP_STEP ? op->number : 0);
   feel(self, join(self->situation,
                   magnitude(counts[GH_COUNT_CHECKPOINTS] - self->counts[GH_COUNT_CHECKPOINTS])));
+}
+
+void sense_new_heap(sensor *self) {
+  self->lives.count = 0;
+  self->steps = 0;
 }
 
 void sensor_free(sensor *self) {

@@ -24,8 +24,10 @@ typedef struct sensor {
   uint64_t counts[GH_COUNTER_COUNT];
   uint64_t situation;
   uint32_t collections;
+  uint64_t steps; /* since the latest of those */
 } sensor;
 
+void sense_new_heap(sensor *self);
 /* These go around an operation. */
 void sense_before(sensor *self, const gh_op *op);
 void sense_after(sensor *self, const gh_op *op);

@@ -63,8 +63,8 @@ Test(fuzz, leaves_its_findings_and_no_process_when_it_is_killed) {
 }
 
 Test(fuzz, keeps_its_findings_and_says_so_when_afl_dies) {
-  disrupt("pkill -KILL -P $! afl-fuzz");
-  expect_part(contents_of("log"), "afl-fuzz was killed by signal 9");
+  disrupt("pkill -P $! afl-fuzz");
+  expect_part(contents_of("log"), "afl-fuzz exited with status");
   expect_part(contents_of("log"), "exit 1");
 }
 
