@@ -214,18 +214,15 @@ object *generational_allocate(generational *self, const descriptor *type, const 
 
 void generational_create(generational *self, generational_memory memory, generational_policy policy,
                          const root_set *roots, gh_host *host) {
-  size_t words = memory.old_words + 2 * memory.nursery_words;
-  chunk heap = {memory.heap, memory.heap + words};
-  chunk old = {memory.heap, memory.heap + memory.old_words};
-  gray_set gray = {memory.mark_stack, .capacity = memory.mark_stack_capacity, .host = host};
-  *self =
-      (generational){.arena = {heap.start, heap.end, memory.colors, COLOR_BITS, host},
-                     .roots = roots,
-                     .policy = policy,
-                     .evacuator = {&self->arena, heap, is_condemned, place_survivor, self, COPIED},
-                     .marker = {&self->arena, gray, .collector = self},
-                     .sweeper = {&self->arena, &self->old, old.start}};
-  memset(memory.colors, 0, COLOR_TABLE_WORDS(words) * sizeof(word));
+  chunk heap = {memory.whole.heap, memory.whole.heap + memory.whole.heap_words};
+  chunk old = {heap.start, heap.end - 2 * memory.nursery_words};
+  *self = (generational){
+      .arena = colored_arena(memory.whole, host),
+      .roots = roots,
+      .policy = policy,
+      .evacuator = {&self->arena, heap, is_condemned, place_survivor, self, COPIED},
+      .marker = {&self->arena, empty_gray_set(memory.whole, host), .collector = self},
+      .sweeper = {&self->arena, &self->old, old.start}};
   nursery_create(&self->young, &self->arena, memory.nursery_words, memory.ages);
   free_space_create(&self->old, old, host);
   remembered_set_create(&self->remembered, old, memory.remembered_bitmap, memory.remembered_list,

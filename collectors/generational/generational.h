@@ -19,19 +19,14 @@
 #include "../parts/sweeper.h"
 #include "nursery.h"
 
-/* All of this is the caller's, needs no preparing, and must last as long as the collector. The two
- * lists can be of any size: a small one costs only time. */
+/* All of this is the caller's, needs no preparing, and must last as long as the collector. */
 typedef struct generational_memory {
-  word *heap; /* the old space, and both spaces of the nursery */
-  size_t old_words;
-  size_t nursery_words;    /* of each space */
-  word *colors;            /* COLOR_TABLE_WORDS of the whole heap */
-  uint8_t *ages;           /* one for each word of both spaces */
-  word *remembered_bitmap; /* REMEMBERED_BITMAP_WORDS of the old space */
-  uintptr_t *remembered_list;
+  marked_memory whole;
+  size_t nursery_words;       /* of each space; the rest of the heap is the old space */
+  uint8_t *ages;              /* one for each word of both spaces */
+  word *remembered_bitmap;    /* REMEMBERED_BITMAP_WORDS of the old space */
+  uintptr_t *remembered_list; /* of any size: a small one costs only time */
   size_t remembered_capacity;
-  uintptr_t *mark_stack;
-  size_t mark_stack_capacity;
 } generational_memory;
 
 typedef struct generational_policy {

@@ -18,7 +18,7 @@ static const gh_setting settings[] = {
     [PROMOTION_AGE] = {"promotion-age", "which minor collection promotes an object", 2, 1, 4, 255},
     [LARGE] = {"large", "how many words an object has that is born old", 24, 4, 96, 1 << 28},
     [REMEMBERED] = {"remembered", "how many objects the remembered set can list", 16, 1, 16, 4096},
-    [MARK_STACK] = {"mark-stack", "how many objects the mark stack has room for", 16, 1, 16, 4096},
+    [MARK_STACK] = MARK_STACK_SETTING,
 };
 
 static const char *const checkpoints[] = {
@@ -95,18 +95,15 @@ typedef struct generational_plugin {
 } generational_plugin;
 
 static generational_memory lend_memory(gh_host *host) {
-  generational_memory memory = {.old_words = host->settings[WORDS],
-                                .nursery_words = host->settings[NURSERY],
-                                .remembered_capacity = host->settings[REMEMBERED],
-                                .mark_stack_capacity = host->settings[MARK_STACK]};
-  size_t words = memory.old_words + 2 * memory.nursery_words;
-  memory.heap = lend(host, "heap", words * sizeof(word));
-  memory.colors = lend(host, "tags", COLOR_TABLE_WORDS(words) * sizeof(word));
-  memory.ages = lend(host, "ages", 2 * memory.nursery_words);
+  size_t old_words = host->settings[WORDS];
+  generational_memory memory = {.nursery_words = host->settings[NURSERY],
+                                .remembered_capacity = host->settings[REMEMBERED]};
+  size_t young_words = 2 * memory.nursery_words;
+  memory.whole = lend_marked_memory(host, old_words + young_words, host->settings[MARK_STACK]);
+  memory.ages = lend(host, "ages", young_words);
   memory.remembered_bitmap =
-      lend(host, "members", REMEMBERED_BITMAP_WORDS(memory.old_words) * sizeof(word));
+      lend(host, "members", REMEMBERED_BITMAP_WORDS(old_words) * sizeof(word));
   memory.remembered_list = lend(host, "list", memory.remembered_capacity * sizeof(uintptr_t));
-  memory.mark_stack = lend(host, "mark_stack", memory.mark_stack_capacity * sizeof(uintptr_t));
   return memory;
 }
 
@@ -167,34 +164,28 @@ static void collect(void *heap) {
   self->newest = NULL;
 }
 
-static void *held_in(const generational_plugin *self, gh_slot slot) {
-  return *self->adapter.variables.addresses[slot];
-}
-
 static void store(void *heap, gh_place place, gh_slot source) {
   generational_plugin *self = heap;
-  object *holder = held_in(self, place.slot);
-  void **fields = object_records(holder);
-  generational_store(&self->collector, holder, &fields[place.index], held_in(self, source));
+  generational_store(&self->collector, *adapter_root(heap, place.slot), adapter_field(heap, place),
+                     *adapter_root(heap, source));
 }
 
 /* A trace changes one field at a time, so the rest of the run is copied as it was. */
 static void store_in_bulk(void *heap, gh_place place, gh_slot source) {
   enum { LONGEST_RUN = 8 };
   generational_plugin *self = heap;
-  object *holder = held_in(self, place.slot);
   size_t last = place.index % LONGEST_RUN;
-  void **run = (void **)object_records(holder) + (place.index - last);
+  void **run = adapter_field(heap, place) - last;
   void *buffer[LONGEST_RUN];
   memcpy(buffer, run, last * sizeof *run);
-  buffer[last] = held_in(self, source);
-  generational_copy(&self->collector, holder, run, buffer, last + 1);
+  buffer[last] = *adapter_root(heap, source);
+  generational_copy(&self->collector, *adapter_root(heap, place.slot), run, buffer, last + 1);
 }
 
 /* As a compiler would, this leaves out the barrier where it knows the holder to be new. */
 static void store_as_initializer(void *heap, gh_place place, gh_slot source) {
   const generational_plugin *self = heap;
-  (held_in(self, place.slot) == self->newest ? adapter_store : store)(heap, place, source);
+  (*adapter_root(heap, place.slot) == self->newest ? adapter_store : store)(heap, place, source);
 }
 
 static const gh_operation operations[] = {
@@ -202,13 +193,12 @@ static const gh_operation operations[] = {
     {"initializer", .store = store_as_initializer, .accesses = 1 << GH_FIELD},
 };
 
-/* The adapter's own store has no barrier. */
-#pragma GCC diagnostic ignored "-Woverride-init"
 GH_PLUGIN = {
-    ADAPTER_PLUGIN,
+    ADAPTER_ROOTS_AND_PEEKS,
     .name = "generational",
     .description = "a copying nursery with ageing, over a mark-sweep old space",
     .traits = GH_FALLIBLE | GH_HEEDS_URGING,
+    .kinds = GH_LIST(kinds),
     .operations = GH_LIST(operations),
     .settings = GH_LIST(settings),
     .faults = GH_LIST(faults),
@@ -216,7 +206,9 @@ GH_PLUGIN = {
     .open = open_heap,
     .shutdown = shut_down,
     .allocate = allocate,
+    .load = adapter_load,
     .store = store,
     .step = step,
     .collect = collect,
+    .object_bytes = kind_object_bytes,
 };

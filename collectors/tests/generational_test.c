@@ -29,16 +29,13 @@ static void start(size_t promotion_age) {
   static const segment globals = {roots, ROOTS, &all_pointers};
   static const root_set just_globals = {.segments = &globals, .segment_count = 1};
   memset(&memory, 0xa5, sizeof memory);
-  generational_memory given = {.heap = memory.heap,
-                               .old_words = OLD_WORDS,
-                               .nursery_words = NURSERY_WORDS,
-                               .colors = memory.colors,
-                               .ages = memory.ages,
-                               .remembered_bitmap = memory.bitmap,
-                               .remembered_list = memory.list,
-                               .remembered_capacity = 2,
-                               .mark_stack = memory.mark_stack,
-                               .mark_stack_capacity = 1};
+  generational_memory given = {
+      .whole = {memory.heap, HEAP_WORDS, memory.colors, memory.mark_stack, 1},
+      .nursery_words = NURSERY_WORDS,
+      .ages = memory.ages,
+      .remembered_bitmap = memory.bitmap,
+      .remembered_list = memory.list,
+      .remembered_capacity = 2};
   generational_create(&heap, given, (generational_policy){promotion_age, LARGE}, &just_globals,
                       NULL);
 }
