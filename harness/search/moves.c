@@ -44,8 +44,20 @@ static gh_op pick_store_from_spare(picker *self) {
   return store;
 }
 
-/* A new object that only a field refers to, as a value or sometimes as a key. */
-static bool attach(mutator *self) {
+/* An edge that can hold a tag or an interior pointer gets one, if its target is that long. */
+static bool store_with_offset(mutator *self, gh_op store) {
+  const gh_collector *collector = self->picker.header->collector;
+  uint32_t most =
+      store.place.access == GH_EDGE ? collector->edges.items[store.place.index].max_offset : 0;
+  if (most > 0)
+    attempt(self, (gh_op){GH_OP_OFFSET, .target = store.source, .source = store.source,
+                          .number = roll_magnitude(&self->picker.dice, 1, most)});
+  return attempt(self, store);
+}
+
+/* A new object that only a field refers to, as a value or sometimes as a key. With `leaves_hole`,
+ * one of the same make is born just before it, and dies at once. */
+static bool attach(mutator *self, bool leaves_hole) {
   gh_op store = pick_store_from_spare(&self->picker);
   gh_op birth = pick_op(&self->picker, GH_OP_NEW);
   birth.target = store.source;
@@ -53,7 +65,8 @@ static bool attach(mutator *self) {
     store.source = store.place.index;
     store.place.index = birth.target;
   }
-  return attempt(self, birth) && attempt(self, store) && unroot(self, birth.target);
+  return (!leaves_hole || attempt(self, birth)) && attempt(self, birth) &&
+         store_with_offset(self, store) && unroot(self, birth.target);
 }
 
 /* A new head for a chain, of the same make as the old one. */
@@ -88,7 +101,8 @@ static bool abandon(mutator *self) {
 
 /* An object dies and leaves a hole, for a compaction to fill. */
 static bool fragment(mutator *self) {
-  return unroot(self, pick_object(&self->picker)) &&
+  picker *choices = &self->picker;
+  return (one_in(&choices->dice, 2) ? attach(self, true) : unroot(self, pick_object(choices))) &&
          attempt(self, (gh_op){.code = GH_OP_COLLECT}) &&
          attempt(self, (gh_op){.code = GH_OP_COMPACT});
 }
@@ -137,7 +151,7 @@ static bool starve(mutator *self, const repertoire *moves) {
 static bool make_move(mutator *self, const repertoire *moves, uint32_t move) {
   switch (move) {
   case ATTACH:
-    return attach(self);
+    return attach(self, false);
   case PREPEND:
     return prepend(self);
   case TRANSFER:
