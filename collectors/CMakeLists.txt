@@ -48,6 +48,7 @@ set_property(GLOBAL APPEND PROPERTY GHOSTHEAP_BUILTINS ${name})
 endfunction()
 
 add_builtin(cheney STANDALONE)
+add_builtin(compactor STANDALONE)
 add_builtin(generational STANDALONE)
 add_builtin(incremental STANDALONE)
 add_builtin(marksweep STANDALONE)
