@@ -74,9 +74,9 @@ static __attribute__((noinline)) bool rest_hold(gh_checker *checker, const gh_mo
   bool trusts_standings =
       checker->rechecks && checker->checkpoints_passed == 0 && !checker->pace.old_is_stale;
   for (const gh_duty *duty = checker->duty; duty < end; duty++) {
-    bool settled = trusts_standings && duty->standing->current;
-    gh_outcome outcome = settled ? duty->standing->outcome : outcome_of(checker, duty);
-    if (outcome == GH_CLAUSE_FALSE)
+    gh_outcome outcome = duty->standing->outcome;
+    if (!(trusts_standings & duty->standing->current) &&
+        (outcome = outcome_of(checker, duty)) == GH_CLAUSE_FALSE)
       return false;
     *duty->evaluations += outcome == GH_CLAUSE_TRUE;
   }

@@ -25,7 +25,10 @@ void gh_describe_mishap(gh_failure *failure, gh_mishap mishap, const char *witne
 
 void gh_checker_settle_hooks(gh_checker *checker) {
   gh_journal *journal = &checker->journal;
+  const gh_block *damaged;
   gh_test_hooks(journal);
+  journal->blind |= gh_is_hooked(journal) && !journal->strayed &&
+                    gh_find_stray_write(&checker->allocator, &damaged);
   if (!journal->blind || !journal->hooks)
     return;
   checker->log->must_repeat = true;

@@ -6,12 +6,8 @@
 gh_store_log gh_stores;
 
 static void note(const void *address, size_t bytes) {
-  gh_store store = {(uintptr_t)address, bytes};
-  if (gh_stores.before && gh_stores.count <= GH_STORES_KEPT)
-    gh_stores.before(gh_stores.context, store);
-  if (gh_stores.count < GH_STORES_KEPT)
-    gh_stores.items[gh_stores.count] = store;
-  gh_stores.count++;
+  if (gh_stores.before)
+    gh_stores.before((uintptr_t)address, bytes, gh_stores.context);
 }
 
 #define HOOK(type, name, parameters, ...)                                                          \

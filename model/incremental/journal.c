@@ -2,8 +2,6 @@
 
 #include "../ghost/region.h"
 
-#include <ghostheap/runtime.h>
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,6 +15,7 @@ void gh_journal_free(gh_journal *self) {
   gh_follow_hooks(self, false);
   free(self->words.items);
   free(self->cells.items);
+  free(self->stretches.items);
 }
 
 void gh_note_upheaval(gh_journal *self) {
@@ -43,8 +42,7 @@ static void clear(gh_journal *self) {
   self->builder->edits.count = 0;
   self->mirror->state.changes_are_listed = false;
   self->strayed = false;
-  if (self->hooks)
-    self->hooks->count = 0;
+  gh_restart_hooks(self);
 }
 
 void gh_open_entry(gh_journal *self) {
@@ -66,19 +64,15 @@ void gh_open_entry(gh_journal *self) {
     gh_note_upheaval(self);
 }
 
-void gh_compare_with_mirror(gh_journal *self, size_t memory, size_t offset, size_t end) {
-  const unsigned char *now = self->state->memories[memory].bytes;
-  const unsigned char *before = self->mirror->state.memories[memory].bytes;
-  for (; (offset = gh_next_difference(now, before, offset, end)) < end; offset += GH_WORD) {
-    if (self->words.count > MOST_CHANGES)
-      return;
-    GH_PUSH(self->words, (gh_change){memory, offset});
-  }
+void gh_compare_with_mirror(gh_journal *self, gh_stretch rest) {
+  for (; gh_skip_to_change(self, &rest) && self->words.count <= MOST_CHANGES;
+       rest.offset += GH_WORD)
+    GH_PUSH(self->words, (gh_change){rest.memory, rest.offset});
 }
 
 static void compare_everything(gh_journal *self) {
   for (size_t memory = 0; memory < self->state->memory_count; memory++)
-    gh_compare_with_mirror(self, memory, 0, self->state->memories[memory].size);
+    gh_compare_with_mirror(self, (gh_stretch){memory, 0, self->state->memories[memory].size});
 }
 
 static bool precedes(gh_change a, gh_change b) {
@@ -103,9 +97,7 @@ static void sort_words(gh_journal *self) {
   self->words.count = kept;
 }
 
-static void tell_tracker(const gh_journal *self, uint32_t audience) {
-  if (!self->tracker->has_records || audience == 0)
-    return;
+static void tell_of_words(const gh_journal *self, uint32_t audience) {
   GH_EACH (word, self->words) {
     const gh_memory *now = &self->state->memories[word->memory];
     gh_word_changed(self->tracker, audience, word->memory, now->start + word->offset);
@@ -114,15 +106,18 @@ static void tell_tracker(const gh_journal *self, uint32_t audience) {
                           gh_variable_value(&self->mirror->state.memories[word->memory]),
                           gh_variable_value(now));
   }
+}
+
+static void tell_of_cells(const gh_journal *self, uint32_t audience) {
   GH_EACH (cell, self->cells)
     gh_cell_changed(self->tracker, audience, cell->address, cell->before);
 }
 
 static void find_changed_words(gh_journal *self) {
   self->words.count = 0;
-  if (self->follows_hooks && self->hooks->count <= GH_STORES_KEPT) {
+  if (gh_is_hooked(self)) {
     gh_compare_where_hooks_point(self);
-    if (self->words.count <= MOST_CHANGES)
+    if (self->words.count > 1 && self->words.count <= MOST_CHANGES)
       sort_words(self);
   } else {
     self->strayed = true;
@@ -144,10 +139,21 @@ void gh_gather_changes(gh_journal *self) {
   GH_EACH (word, self->words)
     old->changed_memories |= UINT64_C(1) << word->memory;
   old->changes_are_listed = true;
-  tell_tracker(self, GH_EVERY_UNIT);
-  if (self->tracker->has_records)
-    GH_EACH (edit, self->builder->edits)
-      gh_value_changed(self->tracker, edit->node, edit->field);
+  if (!self->tracker->has_records)
+    return;
+  tell_of_words(self, GH_EVERY_UNIT);
+  tell_of_cells(self, GH_EVERY_UNIT);
+  GH_EACH (edit, self->builder->edits)
+    gh_value_changed(self->tracker, edit->node, edit->field);
+}
+
+static void mirror_word(gh_journal *self, gh_change word) {
+  const gh_memory *now = &self->state->memories[word.memory];
+  unsigned char *copy = (unsigned char *)self->mirror->state.memories[word.memory].bytes;
+  if (now->size - word.offset >= GH_WORD)
+    memcpy(copy + word.offset, now->bytes + word.offset, GH_WORD);
+  else
+    gh_copy_items(copy + word.offset, now->bytes + word.offset, now->size - word.offset, 1);
 }
 
 static void mirror_cell(gh_journal *self, const gh_remapping *cell) {
@@ -162,15 +168,13 @@ static void mirror_cell(gh_journal *self, const gh_remapping *cell) {
 void gh_close_entry(gh_journal *self) {
   if (self->upheaval)
     return;
-  tell_tracker(self, self->tracker->old_units);
-  GH_EACH (word, self->words) {
-    const gh_memory *now = &self->state->memories[word->memory];
-    unsigned char *copy = (unsigned char *)self->mirror->state.memories[word->memory].bytes;
-    if (now->size - word->offset >= GH_WORD)
-      memcpy(copy + word->offset, now->bytes + word->offset, GH_WORD);
-    else
-      memcpy(copy + word->offset, now->bytes + word->offset, now->size - word->offset);
-  }
+  const gh_tracker *tracker = self->tracker;
+  if (tracker->has_records && tracker->old_word_units)
+    tell_of_words(self, tracker->old_word_units);
+  if (tracker->has_records && tracker->old_cell_units)
+    tell_of_cells(self, tracker->old_cell_units);
+  GH_EACH (word, self->words)
+    mirror_word(self, *word);
   GH_EACH (cell, self->cells)
     mirror_cell(self, cell);
   clear(self);

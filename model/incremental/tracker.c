@@ -6,63 +6,9 @@
 #include <string.h>
 
 enum {
-  WIDEST_SPAN = 1 << 12, /* of keys, in one record */
   MOST_PENDING = 1 << 12,
   LONGEST_CROSSING = 1 << 20, /* in words, by a variable */
 };
-
-static uint64_t last_key_of(gh_reader who) {
-  return gh_key_of(who) + (who & GH_IN_CHUNK ? 0 : who % GH_IN_CHUNK);
-}
-
-static uint64_t distance(uint64_t a, uint64_t b) {
-  return a > b ? a - b : b - a;
-}
-
-/* Of two readers that are far apart, the one nearer to the word is likely its owner, and stays. */
-static void share(gh_watch *watch, gh_readers *word, uint64_t address) {
-  uint64_t first = GH_MIN(watch->key, gh_key_of(word->who));
-  uint64_t last = GH_MAX(watch->key, last_key_of(word->who));
-  if (watch->key == GH_NO_KEY) {
-    word->wide |= watch->bit;
-    return;
-  }
-  if (word->who == 0) {
-    word->who = watch->reader;
-  } else if (last - first < WIDEST_SPAN) {
-    word->who = gh_reader_of(first) | (last - first);
-  } else if (distance(watch->key, address >> 3) < distance(gh_key_of(word->who), address >> 3)) {
-    *word = (gh_readers){.who = watch->reader, .wide = word->wide | word->units};
-  } else {
-    word->wide |= watch->bit;
-    return;
-  }
-  word->units |= watch->bit;
-}
-
-static size_t shadow_length(const gh_memory *memory) {
-  return ((memory->start + memory->size) >> 3) - (memory->start >> 3) + 1;
-}
-
-/* NULL if the memory has no such word. */
-static gh_readers *shadow_of(const gh_tracker *self, size_t memory, uint64_t address) {
-  const gh_memory *range = &self->state->memories[memory];
-  uint64_t index = (address >> 3) - (range->start >> 3);
-  return index < shadow_length(range) ? &self->watch->shadows[memory][index] : NULL;
-}
-
-static bool watch_address(gh_watch *watch, uint64_t address) {
-  gh_tracker *self = gh_tracker_of(watch);
-  gh_readers *word =
-      self->state->memory_count ? shadow_of(self, self->latest_memory, address) : NULL;
-  for (size_t memory = 0; !word && memory < self->state->memory_count; memory++) {
-    word = shadow_of(self, memory, address);
-    self->latest_memory = memory;
-  }
-  if (word)
-    gh_watch_word(watch, word, address);
-  return word != NULL;
-}
 
 static void add_clause(gh_tracker *self, const gh_clause *clause) {
   uint32_t turn = (uint32_t)(self->clause_count % (GH_MASK_BITS - GH_UNIT_BITS));
@@ -75,7 +21,10 @@ static void add_clause(gh_tracker *self, const gh_clause *clause) {
     unit->agenda = gh_allocate(1, sizeof *unit->agenda);
     unit->agenda->clause = standing;
   }
-  self->old_units |= clause->old_uses & (GH_USES_TO_ABS | GH_USES_R2 | GH_USES_MEMORY) ? bits : 0;
+  if (!clause->recheck)
+    return;
+  self->old_word_units |= clause->old_uses & GH_USES_MEMORY ? bits : 0;
+  self->old_cell_units |= clause->old_uses & (GH_USES_TO_ABS | GH_USES_R2) ? bits : 0;
 }
 
 void gh_tracker_init(gh_watched_evaluation *run, const gh_spec *spec, const gh_state *state) {
@@ -89,8 +38,6 @@ void gh_tracker_init(gh_watched_evaluation *run, const gh_spec *spec, const gh_s
   self->clauses = gh_allocate(spec->clause_count, sizeof *self->clauses);
   for (size_t i = 0; i < spec->clause_count; i++)
     add_clause(self, &spec->clauses[i]);
-  watch->share = share;
-  watch->watch_address = watch_address;
   gh_offer_visits(watch);
   gh_start_over(self, GH_EVERY_UNIT);
 }
@@ -122,18 +69,24 @@ void gh_forget_readers(gh_tracker *self) {
 
 /* Pages that are never read stay untouched, so only memory that holds something costs anything. */
 void gh_prepare_records(gh_tracker *self) {
-  const gh_state *state = self->state;
+  gh_watch *watch = self->watch;
   if (self->has_records)
     return;
   size_t length = 0;
-  for (size_t i = 0; i < state->memory_count; i++)
-    length += shadow_length(&state->memories[i]);
-  gh_readers *next = self->shadow = gh_allocate(length, sizeof *self->shadow);
-  for (size_t i = 0; i < state->memory_count; i++) {
-    self->watch->shadows[i] = next;
-    next += shadow_length(&state->memories[i]);
+  watch->shadows[0] = (gh_shadow){0};
+  watch->latest_shadow = watch->shadows;
+  watch->shadow_count = self->state->memory_count;
+  for (size_t i = 0; i < watch->shadow_count; i++) {
+    const gh_memory *memory = &self->state->memories[i];
+    uint64_t first = memory->start >> 3;
+    watch->shadows[i] = (gh_shadow){first, ((memory->start + memory->size) >> 3) - first + 1};
+    length += watch->shadows[i].count;
   }
-  self->latest_memory = 0;
+  gh_readers *next = self->shadow = gh_allocate(length, sizeof *self->shadow);
+  for (size_t i = 0; i < watch->shadow_count; i++) {
+    watch->shadows[i].items = next;
+    next += watch->shadows[i].count;
+  }
   self->has_records = true;
 }
 
@@ -149,18 +102,19 @@ void gh_add_pending(gh_unit *unit, gh_reader who) {
     GH_PUSH(agenda->pending, who);
 }
 
-static void tell_bit(gh_tracker *self, size_t bit, gh_reader who) {
-  if (bit < GH_UNIT_BITS)
-    for (size_t i = bit; i < self->unit_count; i += GH_UNIT_BITS)
+static void tell_each(gh_tracker *self, uint32_t units, gh_reader who) {
+  for (uint32_t left = units % (1U << GH_UNIT_BITS); left != 0; left &= left - 1)
+    for (size_t i = (size_t)__builtin_ctz(left); i < self->unit_count; i += GH_UNIT_BITS)
       gh_add_pending(&self->watch->units[i], who);
-  else
-    for (size_t i = bit - GH_UNIT_BITS; i < self->clause_count; i += GH_MASK_BITS - GH_UNIT_BITS)
+  for (uint32_t left = (units & ~GH_OWN_KEY_READS) >> GH_UNIT_BITS; left != 0; left &= left - 1)
+    for (size_t i = (size_t)__builtin_ctz(left); i < self->clause_count;
+         i += GH_MASK_BITS - GH_UNIT_BITS)
       self->clauses[i].current = false;
 }
 
 static inline void tell(gh_tracker *self, uint32_t units, gh_reader who) {
-  for (; units != 0; units &= units - 1)
-    tell_bit(self, (size_t)__builtin_ctz(units), who);
+  if (units != 0)
+    tell_each(self, units, who);
 }
 
 void gh_start_over(gh_tracker *self, uint32_t units) {
@@ -171,13 +125,16 @@ static uint32_t units_that(const gh_tracker *self, gh_reading reading) {
   return self->watch->readings[reading];
 }
 
-static void tell_readers(gh_tracker *self, uint32_t audience, gh_readers *word, uint64_t address) {
+static inline void tell_readers(gh_tracker *self, uint32_t audience, const gh_shadow *shadow,
+                                uint64_t address) {
+  gh_readers *word = gh_readers_at(shadow, address);
   if (!word || !((word->units | word->wide) & audience))
     return;
   gh_start_over(self, word->wide & audience);
   if (word->who)
     tell(self, word->units & audience, word->who);
-  tell(self, word->units & audience, gh_reader_of(address >> 3));
+  if (word->units & GH_OWN_KEY_READS)
+    tell(self, word->units & audience, gh_reader_of(address >> 3));
   if (audience == GH_EVERY_UNIT)
     *word = (gh_readers){0};
 }
@@ -185,25 +142,23 @@ static void tell_readers(gh_tracker *self, uint32_t audience, gh_readers *word, 
 /* A word of a memory that does not start on a word's boundary lies across two records. */
 void gh_word_changed(gh_tracker *self, uint32_t audience, size_t memory, uint64_t address) {
   gh_start_over(self, units_that(self, GH_READS_ANYTHING) & audience);
-  tell_readers(self, audience, shadow_of(self, memory, address), address);
-  if (address % 8 != 0)
-    tell_readers(self, audience, shadow_of(self, memory, address + 7), address + 7);
+  for (uint64_t word = address >> 3; word <= (address + 7) >> 3; word++)
+    tell_readers(self, audience, &self->watch->shadows[memory], word << 3);
 }
 
 static void tell_readers_between(gh_tracker *self, uint32_t audience, uint64_t low, uint64_t high) {
-  for (size_t memory = 0; memory < self->state->memory_count; memory++) {
-    const gh_memory *range = &self->state->memories[memory];
-    uint64_t last = GH_MIN(high, range->start + range->size) >> 3;
-    for (uint64_t word = GH_MAX(low, range->start) >> 3; word <= last; word++)
-      tell_readers(self, audience, shadow_of(self, memory, word << 3), word << 3);
+  const gh_shadow *shadows = self->watch->shadows;
+  for (const gh_shadow *shadow = shadows; shadow < shadows + self->watch->shadow_count; shadow++) {
+    uint64_t end = GH_MIN((high >> 3) + 1, shadow->first + shadow->count);
+    for (uint64_t word = GH_MAX(low >> 3, shadow->first); word < end; word++)
+      tell_readers(self, audience, shadow, word << 3);
   }
 }
 
 void gh_variable_changed(gh_tracker *self, uint32_t audience, size_t memory, uint64_t before,
                          uint64_t after) {
   uint32_t comparers = self->watch->compared_variables[memory] & audience;
-
-  if (distance(before, after) / 8 > LONGEST_CROSSING)
+  if (gh_distance(before, after) / 8 > LONGEST_CROSSING)
     gh_start_over(self, comparers);
   else if (comparers)
     tell_readers_between(self, comparers, GH_MIN(before, after) + 1, GH_MAX(before, after));

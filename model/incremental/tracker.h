@@ -8,10 +8,7 @@
 
 #define GH_EVERY_UNIT UINT32_MAX
 /* Units take turns at the lower bits of a mask, and the rest of each clause at the others. */
-enum { GH_UNIT_BITS = 24, GH_MASK_BITS = 32 };
-
-/* The key while no unit is being visited. */
-#define GH_NO_KEY UINT64_MAX
+enum { GH_UNIT_BITS = 24, GH_MASK_BITS = 31 };
 
 /* What is known of a clause from when it was last evaluated. */
 typedef struct gh_standing {
@@ -53,11 +50,11 @@ typedef struct gh_tracker {
   size_t unit_count;
   gh_standing *clauses;
   size_t clause_count;
-  gh_standing *clause; /* the one being rechecked */
-  uint32_t old_units;  /* those that also read the old state */
+  gh_standing *clause;     /* the one being rechecked */
+  uint32_t old_word_units; /* those that also read the old state's memory */
+  uint32_t old_cell_units; /* or its regions */
   bool has_records;
   gh_readers *shadow; /* of all the memories, one after another */
-  size_t latest_memory;
   gh_round round;
   gh_region_cursor cursor;
 } gh_tracker;

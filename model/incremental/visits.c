@@ -111,6 +111,21 @@ static void begin_sweep(gh_tracker *self) {
       round->shape == GH_DOMAIN_ROOTS ? self->state->graph.roots.count : extent_of(inputs).length;
 }
 
+static void take_inputs(gh_tracker *self, const uint64_t *inputs, size_t count) {
+  gh_round *round = &self->round;
+  gh_unit *unit = round->unit;
+  for (size_t i = round->shape == GH_DOMAIN_REGION ? 0 : GH_DOMAIN_WORDS; i < count; i++)
+    unit->agenda->whole |= unit->inputs[i] != inputs[i];
+  if (round->shape == GH_DOMAIN_EXTENT)
+    follow_extent(round, extent_of(unit->inputs), extent_of(inputs));
+  else if (round->shape == GH_DOMAIN_LIST)
+    follow_head(round, unit->inputs[0], inputs[0]);
+  for (size_t i = 0; i < count; i++)
+    unit->inputs[i] = inputs[i];
+  if (unit->agenda->whole)
+    begin_sweep(self);
+}
+
 static void begin_visits(gh_watch *watch, gh_unit *unit, gh_domain_shape shape, bool of_addresses,
                          const uint64_t *inputs, size_t count) {
   gh_tracker *self = gh_tracker_of(watch);
@@ -120,19 +135,12 @@ static void begin_visits(gh_watch *watch, gh_unit *unit, gh_domain_shape shape, 
   if (shape == GH_DOMAIN_REGION || shape == GH_DOMAIN_LIST)
     round->region = shape == GH_DOMAIN_LIST ? &agenda->list.members : (const gh_region *)inputs[0];
   watch->bit = unit->bit;
-  for (size_t i = shape == GH_DOMAIN_REGION ? 0 : GH_DOMAIN_WORDS; i < count; i++)
-    agenda->whole |= unit->inputs[i] != inputs[i];
-  if (shape == GH_DOMAIN_EXTENT)
-    follow_extent(round, extent_of(unit->inputs), extent_of(inputs));
-  else if (shape == GH_DOMAIN_LIST)
-    follow_head(round, unit->inputs[0], inputs[0]);
-  for (size_t i = 0; i < count; i++)
-    unit->inputs[i] = inputs[i];
-  if (agenda->whole)
-    begin_sweep(self);
+  if (agenda->whole || gh_inputs_differ(unit, inputs, count))
+    take_inputs(self, inputs, count);
   if (shape == GH_DOMAIN_REGION || shape == GH_DOMAIN_ROOTS)
     gh_note_reading(watch, shape == GH_DOMAIN_REGION ? GH_READS_OWN_CELL : GH_READS_OWN_ROOT);
-  sort_pending(agenda);
+  if (agenda->pending.count > 1)
+    sort_pending(agenda);
   unit->stale = agenda->whole = true;
 }
 
@@ -145,12 +153,23 @@ static inline bool is_in_extent(gh_extent extent, uint32_t shift, uint64_t value
          (extent.step == UINT64_C(1) << shift || (value - extent.first) % extent.step == 0);
 }
 
-/* The first key from `key` on, and below `end`, whose value is in the domain. Or else `end`. */
+/* The first key from `key` on that the region may have. */
+static inline uint64_t skip_gap(const gh_region *region, uint64_t key) {
+  size_t cell = gh_region_cell(region, key << 3);
+  if (cell >= region->cell_count)
+    return key;
+  uint64_t bits = region->occupied[cell / 64] >> cell % 64;
+  return key +
+         (bits ? (size_t)__builtin_ctzll(bits) : GH_MIN(64 - cell % 64, region->cell_count - cell));
+}
+
+/* The first key from `key` on, and below `end`, whose value is in the domain. Or else one that is
+ * not below `end`. */
 static inline uint64_t next_member(const gh_tracker *self, uint64_t key, uint64_t end) {
   const gh_round *round = &self->round;
   if (round->region)
     while (key < end && gh_region_get(round->region, key << 3) == GH_NO_ABS)
-      key++;
+      key = skip_gap(round->region, key + 1);
   else if (round->shape == GH_DOMAIN_ROOTS)
     while (key < end && !has_root(self->state, key))
       key++;
@@ -182,10 +201,12 @@ static bool next_of_pending(gh_tracker *self, uint64_t *value) {
   gh_round *round = &self->round;
   const gh_agenda *agenda = round->unit->agenda;
   for (;;) {
-    round->turn = next_member(self, round->turn, round->end_turn);
     if (round->turn < round->end_turn) {
-      *value = round->turn++ << round->shift;
-      return true;
+      uint64_t member = next_member(self, round->turn, round->end_turn);
+      round->turn = GH_MIN(member + 1, round->end_turn);
+      *value = member << round->shift;
+      if (member < round->end_turn)
+        return true;
     }
     if (round->next_pending == agenda->pending.count)
       return false;

@@ -5,8 +5,12 @@
 
 #include <inttypes.h>
 
+enum { LONGEST_EXPANSION = 500 }; /* in lines, after which a function only calls others */
+
 gh_variant gh_for_value(gh_variant variant) {
-  return variant >= GH_RECHECKING ? GH_WATCHING : GH_PLAIN;
+  if (variant < GH_PLAIN)
+    return GH_UNHURRIED;
+  return variant == GH_PLAIN ? GH_PLAIN : GH_WATCHING;
 }
 
 gh_variant gh_for_operand(gh_variant variant, const gh_expression *whole,
@@ -14,220 +18,198 @@ gh_variant gh_for_operand(gh_variant variant, const gh_expression *whole,
   return variant == GH_EXPLAINING || gh_is_obliged(whole, part) ? variant : gh_for_value(variant);
 }
 
-static void emit_value(gh_emitter *self, const gh_expression *expression, gh_variant variant) {
-  gh_emit_expression(self, expression, gh_for_value(variant));
+static gh_variant settled(const gh_expression *expression, gh_variant variant) {
+  return variant == GH_RECHECKING && expression->unit_count == 0 ? GH_WATCHING : variant;
 }
 
-static void emit_operand(gh_emitter *self, const gh_expression *whole, const gh_expression *part,
-                         gh_variant variant) {
-  gh_emit_expression(self, part, gh_for_operand(variant, whole, part));
+static gh_term emit_operand(gh_emitter *self, const gh_expression *whole, const gh_expression *part,
+                            gh_variant variant) {
+  return gh_emit_value(self, part, gh_for_operand(variant, whole, part));
 }
 
-size_t gh_emit_temporary(gh_emitter *self, const gh_expression *expression, gh_variant variant) {
-  size_t number = self->temporaries++;
-  gh_put(self, "%sconst t%zu = ", gh_c_type(expression->type), number);
-  gh_emit_expression(self, expression, variant);
-  gh_put(self, ";");
-  gh_new_line(self);
-  return number;
+static gh_term compute(gh_emitter *self, const gh_expression *expression, gh_variant variant,
+                       gh_unsited code) {
+  gh_term known = gh_recall(self, code);
+  if (known)
+    return known;
+  return gh_remember(self, code,
+                     gh_declare(self, expression->type, gh_sited(self, code, expression, variant)));
 }
 
-static const gh_expression *operand_at(const gh_expression *expression, int index) {
-  const gh_expression *operand = expression->first;
-  for (; index > 0; index--)
-    operand = operand->next;
-  return operand;
-}
-
-static void emit_site(gh_emitter *self, const gh_expression *expression, gh_variant variant) {
-  gh_put(self, "run, %zu%s", gh_add_site(self, expression->span),
-         variant >= GH_OBLIGED ? " | GH_WATCHED" : "");
-}
-
-void gh_emit_code(gh_emitter *self, const gh_expression *expression, const gh_local *variable,
-                  gh_variant variant) {
-  for (const char *code = expression->builtin->code; *code; code++) {
-    if (*code != '$')
-      fputc(*code, self->out);
-    else if (*++code == 's')
-      gh_put(self, "s%zu", self->old_depth);
-    else if (*code == '!')
-      emit_site(self, expression, variant);
-    else if (*code == 'n')
-      gh_new_line(self);
-    else if (*code == 'v' && variable)
-      gh_emit_local(self, variable);
-    else if (*code == '#' && variable)
-      gh_put(self, "%zu", variable->number);
-    else
-      emit_operand(self, expression, operand_at(expression, *code - '0'), variant);
-  }
-}
-
-static void open_call(gh_emitter *self, const gh_expression *call, gh_variant variant) {
-  gh_want_function(self, call->declaration, variant);
-  gh_emit_function_name(self, call->declaration, variant);
-  gh_put(self, "(run, s%zu", self->old_depth);
-  if (variant == GH_RECHECKING)
-    gh_put(self, ", units + %" PRIu32, call->first_unit);
-}
-
-static void emit_call(gh_emitter *self, const gh_expression *call, gh_variant variant) {
-  open_call(self, call, variant);
-  for (const gh_expression *argument = call->first; argument; argument = argument->next) {
-    gh_put(self, ", ");
-    emit_value(self, argument, variant);
-  }
-  gh_put(self, ")");
-}
+/* A call whose arguments have been evaluated. */
+typedef struct call_plan {
+  const char *code;
+  gh_term arguments[GH_MAX_SPEC_PARAMETERS];
+} call_plan;
 
 static bool passes_namesake(const gh_expression *argument, const gh_local *parameter) {
   return argument->form == GH_FORM_LOCAL && argument->name &&
          strcmp(argument->name, parameter->name) == 0;
 }
 
-static void explain_call(gh_emitter *self, const gh_expression *call) {
-  size_t temporaries[GH_MAX_SPEC_PARAMETERS];
-  size_t count = 0;
-  gh_open_block(self);
-  gh_open_note(self, GH_NOTE_CALL, call->span, GH_TYPE_BOOL);
-  gh_put(self, "}); ");
+static call_plan prepare_call(gh_emitter *self, const gh_expression *call, gh_variant variant) {
+  call_plan plan;
+  gh_term *term = plan.arguments;
+  const char *list = self->state;
+  if (variant == GH_RECHECKING)
+    list = GH_TEXT(self, "%s, units + %" PRIu32, list, call->first_unit);
+  if (variant == GH_EXPLAINING)
+    gh_emit_note(self, GH_NOTE_CALL, call->span, GH_TYPE_BOOL, "");
   const gh_local *parameter = call->declaration->parameters;
-  for (const gh_expression *argument = call->first; argument; argument = argument->next) {
-    temporaries[count] = gh_emit_temporary(self, argument, GH_PLAIN);
-    if (parameter->type != GH_TYPE_REGION && !passes_namesake(argument, parameter)) {
-      gh_open_note(self, GH_NOTE_VARIABLE, parameter->span, parameter->type);
-      gh_put(self, "t%zu}); ", temporaries[count]);
-    }
+  for (const gh_expression *argument = call->first; argument; argument = argument->next, term++) {
+    *term = gh_emit_value(self, argument, gh_for_value(variant));
+    list = GH_TEXT(self, "%s, %s", list, *term);
+    if (variant == GH_EXPLAINING && !passes_namesake(argument, parameter))
+      gh_emit_variable_note(self, parameter, *term);
     parameter = parameter->next;
-    count++;
   }
-  open_call(self, call, GH_EXPLAINING);
-  for (size_t i = 0; i < count; i++)
-    gh_put(self, ", t%zu", temporaries[i]);
-  gh_put(self, ")");
-  gh_close_block(self);
+  plan.code =
+      GH_TEXT(self, "%s(run, %s)", gh_function_name(self, call->declaration, variant), list);
+  return plan;
 }
 
-static void emit_export(gh_emitter *self, const gh_expression *use, gh_variant variant) {
+/* Outside a loop, one that loops itself has too little to gain. */
+static bool is_expanded(const gh_emitter *self, const gh_expression *call, gh_variant variant) {
+  return variant >= GH_PLAIN && self->lines < LONGEST_EXPANSION &&
+         (self->loop_depth > 0 || !call->declaration->has_loops);
+}
+
+/* Returns how many bindings there were before. */
+static size_t bind_arguments(gh_emitter *self, const gh_expression *call, const gh_term *terms) {
+  size_t before = self->bindings.count;
+  for (const gh_local *local = call->declaration->parameters; local; local = local->next)
+    gh_bind(self, local, *terms++);
+  return before;
+}
+
+static gh_term emit_call(gh_emitter *self, const gh_expression *call, gh_variant variant) {
+  call_plan plan = prepare_call(self, call, variant);
+  gh_term result = variant == GH_EXPLAINING ? NULL : gh_recall(self, plan.code);
+  if (result)
+    return result;
+  if (is_expanded(self, call, variant)) {
+    size_t bindings = bind_arguments(self, call, plan.arguments);
+    result = gh_emit_value(self, call->declaration->body, variant);
+    self->bindings.count = bindings;
+  } else {
+    gh_want_function(self, call->declaration, variant);
+    result = gh_declare(self, call->type, plan.code);
+  }
+  return gh_remember(self, plan.code, result);
+}
+
+static gh_term emit_export(gh_emitter *self, const gh_expression *use, gh_variant variant) {
   const gh_declaration *export = use->declaration;
-  if (export->sort == GH_SORT_MEMORY) {
-    gh_put(self, "UINT64_C(%zu)", export->number);
-    return;
-  }
-  gh_put(self, "%sgh_read_variable(", export->type == GH_TYPE_BOOL ? "(bool)" : "");
-  emit_site(self, use, variant);
-  gh_put(self, ", s%zu, %zu)", self->old_depth, export->number);
+  if (export->sort == GH_SORT_MEMORY)
+    return GH_TEXT(self, "%zuul", export->number);
+  return compute(self, use, variant,
+                 GH_TEXT(self, "gh_read_variable($!, %s, %zu)", self->state, export->number));
 }
 
-static const char *cast_for(const gh_expression *comparison) {
-  bool is_signed = comparison->first->type == GH_TYPE_INT && strpbrk(comparison->name, "<>");
-  return is_signed ? "(int64_t)" : "";
+/* One that only names something, or is another type for its operand, is a term as it stands. */
+static gh_term emit_builtin(gh_emitter *self, const gh_expression *use, gh_variant variant) {
+  const char *pattern = use->builtin->code;
+  gh_unsited code = gh_builtin_code(self, use, NULL, variant);
+  bool is_term = use->first ? strcmp(pattern, "$0") == 0 : !strstr(pattern, "$!");
+  return is_term ? code : compute(self, use, variant, code);
 }
 
 /* A pointer that the collector moves, compared with an address, is watched by where it crosses. */
-static void watch_comparison(gh_emitter *self, const gh_expression *comparison) {
+static gh_term watch_comparison(gh_emitter *self, const gh_expression *comparison) {
   const gh_expression *left = comparison->first;
   bool on_the_right = gh_address_variable(left->next);
   const char *relation = comparison->name;
-  gh_open_block(self);
-  size_t address = gh_emit_temporary(self, on_the_right ? left : left->next, GH_WATCHING);
+  gh_term address = gh_emit_value(self, on_the_right ? left : left->next, GH_WATCHING);
   size_t variable = gh_address_variable(on_the_right ? left->next : left)->number;
-  if (strpbrk(relation, "<>")) {
-    bool above = (relation[0] == '>') != on_the_right;
-    gh_put(self, "%sgh_variable_is_above(run, s%zu, %zu, t%zu, %d)", above ? "" : "!",
-           self->old_depth, variable, address, (relation[1] == '=') == above);
-  } else {
-    gh_put(self, "%sgh_variable_is_at(run, s%zu, %zu, t%zu)", relation[0] == '!' ? "!" : "",
-           self->old_depth, variable, address);
-  }
-  gh_close_block(self);
+  const char *operands = GH_TEXT(self, "run, %s, %zu, %s", self->state, variable, address);
+  bool above = (relation[0] == '>') != on_the_right;
+  const char *code =
+      strpbrk(relation, "<>")
+          ? GH_TEXT(self, "%sgh_variable_is_above(%s, %d)", above ? "" : "!", operands,
+                    (relation[1] == '=') == above)
+          : GH_TEXT(self, "%sgh_variable_is_at(%s)", relation[0] == '!' ? "!" : "", operands);
+  return compute(self, comparison, GH_WATCHING, code);
 }
 
 /* A comparison that holds can be the reason too, under a negation. */
-static void explain_comparison(gh_emitter *self, const gh_expression *comparison) {
-  const char *cast = cast_for(comparison);
-  gh_open_block(self);
-  size_t left = gh_emit_temporary(self, comparison->first, GH_PLAIN);
-  size_t right = gh_emit_temporary(self, comparison->first->next, GH_PLAIN);
-  gh_put(self, "const bool holds%zu = %st%zu %s %st%zu; if (holds%zu) ", left, cast, left,
-         comparison->name, cast, right, left);
-  gh_open_note(self, GH_NOTE_TRUTH, comparison->span, GH_TYPE_BOOL);
-  gh_put(self, "true}); else ");
-  gh_open_note(self, GH_NOTE_COMPARISON, comparison->span, comparison->first->type);
-  gh_put(self, "t%zu, t%zu, \"%s\"}); holds%zu", left, right, comparison->name, left);
-  gh_close_block(self);
-}
-
-static void emit_comparison(gh_emitter *self, const gh_expression *comparison, gh_variant variant) {
-  const gh_expression *left = comparison->first;
-  if (variant == GH_EXPLAINING) {
-    explain_comparison(self, comparison);
-  } else if (variant >= GH_OBLIGED &&
-             (gh_address_variable(left) || gh_address_variable(left->next))) {
-    watch_comparison(self, comparison);
-  } else {
-    gh_put(self, "(%s", cast_for(comparison));
-    emit_value(self, left, variant);
-    gh_put(self, " %s %s", comparison->name, cast_for(comparison));
-    emit_value(self, left->next, variant);
-    gh_put(self, ")");
-  }
-}
-
-static void emit_connective(gh_emitter *self, const gh_expression *expression, gh_variant variant) {
-  bool forgets = variant == GH_EXPLAINING && expression->form != GH_FORM_OR;
-  bool is_and = expression->form == GH_FORM_AND;
-  size_t mark = 0;
-  if (forgets) {
-    gh_open_block(self);
-    mark = gh_emit_note_mark(self);
-  }
-  gh_put(self, expression->form == GH_FORM_IMPLIES ? "(!" : "(");
-  for (const gh_expression *operand = expression->first; operand; operand = operand->next) {
-    emit_operand(self, expression, operand, variant);
-    if (!operand->next)
-      break;
-    gh_put(self, is_and ? " &&" : " ||");
-    if (forgets)
-      gh_put(self, " (run->note_count = mark%zu, %s", mark, is_and ? "true) &&" : "false) ||");
-    gh_new_line(self);
-  }
-  gh_put(self, ")");
-  if (forgets)
-    gh_close_block(self);
-}
-
-static void emit_if(gh_emitter *self, const gh_expression *choice, gh_variant variant) {
-  gh_put(self, "(");
-  emit_value(self, choice->first, variant);
-  gh_put(self, " ? ");
-  emit_operand(self, choice, choice->first->next, variant);
-  gh_put(self, " : ");
-  emit_operand(self, choice, choice->first->next->next, variant);
-  gh_put(self, ")");
-}
-
-static void emit_old(gh_emitter *self, const gh_expression *operand, gh_variant variant) {
-  self->old_depth++;
-  gh_put(self, "({ gh_state *s%zu = s%zu->old; ", self->old_depth, self->old_depth - 1);
-  emit_value(self, operand, variant);
-  gh_put(self, "; })");
-  self->old_depth--;
-}
-
-static void emit_let(gh_emitter *self, const gh_expression *let, gh_variant variant) {
-  gh_open_block(self);
-  gh_put(self, "%sconst ", gh_c_type(let->local->type));
-  gh_emit_local(self, let->local);
-  gh_put(self, " = ");
-  emit_value(self, let->first, variant);
-  gh_put(self, ";");
-  gh_new_line(self);
+static gh_term emit_comparison(gh_emitter *self, const gh_expression *comparison,
+                               gh_variant variant) {
+  const gh_expression *first = comparison->first;
+  const char *relation = comparison->name;
+  if (variant > GH_PLAIN && (gh_address_variable(first) || gh_address_variable(first->next)))
+    return watch_comparison(self, comparison);
+  const char *cast = first->type == GH_TYPE_INT && strpbrk(relation, "<>") ? "(int64_t)" : "";
+  gh_term left = gh_emit_value(self, first, gh_for_value(variant));
+  gh_term right = gh_emit_value(self, first->next, gh_for_value(variant));
+  gh_term holds = compute(self, comparison, variant,
+                          GH_TEXT(self, "%s%s %s %s%s", cast, left, relation, cast, right));
   if (variant == GH_EXPLAINING)
-    gh_emit_variable_note(self, let->local);
-  emit_operand(self, let, let->first->next, variant);
-  gh_close_block(self);
+    gh_line(self, "gh_note_comparison(run, %zu, %s, %d, %s, %s, \"%s\");",
+            gh_add_site(self, comparison->span), holds, first->type, left, right, relation);
+  return holds;
+}
+
+static void test_connective(gh_emitter *self, const gh_expression *whole, gh_variant variant,
+                            bool wanted, gh_label *otherwise) {
+  bool is_and = whole->form == GH_FORM_AND;
+  bool forgets = variant == GH_EXPLAINING && whole->form != GH_FORM_OR;
+  gh_term mark = forgets ? gh_declare(self, GH_TYPE_INT, "run->note_count") : NULL;
+  gh_label decided = {0};
+  const gh_expression *operand = whole->first;
+  for (; operand->next; operand = operand->next) {
+    gh_emit_test(self, operand, gh_for_operand(variant, whole, operand), whole->form != GH_FORM_OR,
+                 wanted == is_and ? otherwise : &decided);
+    if (forgets)
+      gh_line(self, "run->note_count = %s;", mark);
+  }
+  gh_emit_test(self, operand, variant, wanted, otherwise);
+  gh_place_label(self, decided);
+}
+
+static bool is_connective(const gh_expression *expression) {
+  gh_form form = expression->form;
+  return form == GH_FORM_AND || form == GH_FORM_OR || form == GH_FORM_IMPLIES;
+}
+
+static gh_term emit_connective(gh_emitter *self, const gh_expression *whole, gh_variant variant) {
+  gh_term result = gh_declare(self, GH_TYPE_BOOL, "false");
+  gh_label done = {0};
+  test_connective(self, whole, variant, true, &done);
+  gh_line(self, "%s = true;", result);
+  gh_place_label(self, done);
+  return result;
+}
+
+static gh_term emit_if(gh_emitter *self, const gh_expression *choice, gh_variant variant) {
+  const gh_expression *then = choice->first->next;
+  gh_term result = gh_new_name(self);
+  gh_label otherwise = {0};
+  gh_label done = {0};
+  gh_line(self, "%s%s;", gh_c_type(choice->type), result);
+  gh_emit_test(self, choice->first, gh_for_value(variant), true, &otherwise);
+  gh_line(self, "%s = %s;", result, emit_operand(self, choice, then, variant));
+  gh_jump_if(self, "true", true, &done);
+  gh_place_label(self, otherwise);
+  gh_line(self, "%s = %s;", result, emit_operand(self, choice, then->next, variant));
+  gh_place_label(self, done);
+  return result;
+}
+
+static gh_term emit_old(gh_emitter *self, const gh_expression *operand, gh_variant variant) {
+  gh_term present = self->state;
+  self->state = GH_TEXT(self, "%s->old", present);
+  gh_term result = gh_emit_value(self, operand, gh_for_value(variant));
+  self->state = present;
+  return result;
+}
+
+/* Returns its body. */
+static const gh_expression *bind_let(gh_emitter *self, const gh_expression *let,
+                                     gh_variant variant) {
+  gh_term value = gh_bind(self, let->local, gh_emit_value(self, let->first, gh_for_value(variant)));
+  if (variant == GH_EXPLAINING)
+    gh_emit_variable_note(self, let->local, value);
+  return let->first->next;
 }
 
 /* Whether a truth has no parts that could say more than its own value does. */
@@ -238,61 +220,55 @@ static bool is_atom(const gh_expression *expression) {
          expression->form == GH_FORM_OLD;
 }
 
-static void explain_atom(gh_emitter *self, const gh_expression *atom) {
-  gh_open_block(self);
-  size_t value = gh_emit_temporary(self, atom, GH_PLAIN);
-  gh_open_note(self, GH_NOTE_TRUTH, atom->span, GH_TYPE_BOOL);
-  gh_put(self, "t%zu}); t%zu", value, value);
-  gh_close_block(self);
+static gh_term explain_atom(gh_emitter *self, const gh_expression *atom) {
+  gh_term value = gh_emit_value(self, atom, GH_UNHURRIED);
+  gh_emit_note(self, GH_NOTE_TRUTH, atom->span, GH_TYPE_BOOL, value);
+  return value;
 }
 
-static void emit_by_form(gh_emitter *self, const gh_expression *expression, gh_variant variant) {
+gh_term gh_emit_value(gh_emitter *self, const gh_expression *expression, gh_variant variant) {
+  variant = settled(expression, variant);
+  if (variant == GH_EXPLAINING && is_atom(expression))
+    return explain_atom(self, expression);
+  if (is_connective(expression))
+    return emit_connective(self, expression, variant);
   switch (expression->form) {
   case GH_FORM_NUMBER:
-    gh_put(self, "UINT64_C(%" PRIu64 ")", expression->number);
-    break;
+    return GH_TEXT(self, "%" PRIu64 "ul", expression->number);
   case GH_FORM_LOCAL:
-    gh_emit_local(self, expression->local);
-    break;
+    return gh_term_of(self, expression->local);
   case GH_FORM_CALL:
-    if (variant == GH_EXPLAINING)
-      explain_call(self, expression);
-    else
-      emit_call(self, expression, variant);
-    break;
+    return emit_call(self, expression, variant);
   case GH_FORM_EXPORT:
-    emit_export(self, expression, variant);
-    break;
+    return emit_export(self, expression, variant);
   case GH_FORM_BUILTIN:
-    gh_emit_code(self, expression, NULL, variant);
-    break;
+    return emit_builtin(self, expression, variant);
   case GH_FORM_COMPARE:
-    emit_comparison(self, expression, variant);
-    break;
-  case GH_FORM_AND:
-  case GH_FORM_OR:
-  case GH_FORM_IMPLIES:
-    emit_connective(self, expression, variant);
-    break;
+    return emit_comparison(self, expression, variant);
   case GH_FORM_IF:
-    emit_if(self, expression, variant);
-    break;
+    return emit_if(self, expression, variant);
   case GH_FORM_OLD:
-    emit_old(self, expression->first, variant);
-    break;
+    return emit_old(self, expression->first, variant);
   case GH_FORM_LET:
-    emit_let(self, expression, variant);
-    break;
+    return gh_emit_value(self, bind_let(self, expression, variant), variant);
   default:
-    gh_emit_quantifier(self, expression, variant);
+    return gh_emit_quantifier(self, expression, variant);
   }
 }
 
-void gh_emit_expression(gh_emitter *self, const gh_expression *expression, gh_variant variant) {
-  if (variant == GH_EXPLAINING && is_atom(expression))
-    explain_atom(self, expression);
-  else if (variant == GH_RECHECKING && expression->unit_count == 0)
-    emit_by_form(self, expression, GH_WATCHING);
-  else
-    emit_by_form(self, expression, variant);
+/* Unlike a value, a test leaves all of a conjunction's steps known to what follows it. */
+void gh_emit_test(gh_emitter *self, const gh_expression *truth, gh_variant variant, bool wanted,
+                  gh_label *otherwise) {
+  variant = settled(truth, variant);
+  if (is_connective(truth)) {
+    test_connective(self, truth, variant, wanted, otherwise);
+  } else if (truth->form == GH_FORM_LET) {
+    gh_emit_test(self, bind_let(self, truth, variant), variant, wanted, otherwise);
+  } else if (truth->form == GH_FORM_CALL && is_expanded(self, truth, variant)) {
+    size_t bindings = bind_arguments(self, truth, prepare_call(self, truth, variant).arguments);
+    gh_emit_test(self, truth->declaration->body, variant, wanted, otherwise);
+    self->bindings.count = bindings;
+  } else {
+    gh_jump_if(self, gh_emit_value(self, truth, variant), !wanted, otherwise);
+  }
 }

@@ -10,6 +10,10 @@ enum { LONGEST_QUOTE = 160 };
 /* The headers from state.h to runtime.h, which the build embeds. */
 extern const char gh_compiled_prelude[];
 
+/* What more gcc can do takes half as long again, and finds little that is not shared already. */
+static const char heading[] = "/* Compiled from a spec by ghostheap. */\n"
+                              "#pragma GCC optimize(\"O1\", \"strict-aliasing\", \"ipa-ra\")\n";
+
 static void emit_character(FILE *out, unsigned char byte) {
   if (isprint(byte) && !strchr("\"\\?", byte))
     fputc(byte, out);
@@ -40,15 +44,13 @@ static void emit_quote(FILE *out, gh_span span) {
 static void emit_signature(gh_emitter *self, gh_wanted wanted) {
   const gh_declaration *function = wanted.function;
   bool is_clause = function->sort == GH_SORT_CLAUSE;
-  gh_put(self, "static %s %s", wanted.variant == GH_EXPLAINING ? "GH_SELDOM" : "inline",
-         is_clause ? "gh_outcome " : gh_c_type(function->type));
-  gh_emit_function_name(self, function, wanted.variant);
-  gh_put(self, "(gh_evaluation *run, gh_state *s0%s",
+  gh_open_function(self);
+  gh_put(self, "%s %s%s(gh_evaluation *run, gh_state *s0%s", gh_qualifiers(wanted.variant),
+         is_clause ? "gh_outcome " : gh_c_type(function->type),
+         gh_function_name(self, function, wanted.variant),
          wanted.variant == GH_RECHECKING ? ", gh_unit *units" : "");
-  for (const gh_local *local = function->parameters; local && !is_clause; local = local->next) {
-    gh_put(self, ", %s", gh_c_type(local->type));
-    gh_emit_local(self, local);
-  }
+  for (const gh_local *local = function->parameters; local && !is_clause; local = local->next)
+    gh_put(self, ", %s%s", gh_c_type(local->type), gh_bind(self, local, gh_new_name(self)));
   gh_put(self, ")");
 }
 
@@ -56,22 +58,18 @@ static void emit_clause_prologue(gh_emitter *self, const gh_declaration *clause,
                                  gh_variant variant) {
   size_t index = 0;
   if (clause->has_joins)
-    gh_put(self, "gh_forget_indexes(&run->indexing); ");
+    gh_line(self, "gh_forget_indexes(&run->indexing);");
   if (clause->uses & GH_USES_UNWATCHED)
-    gh_put(self, "run->made.count = 0; ");
+    gh_line(self, "run->made.count = 0;");
   for (const gh_local *parameter = clause->parameters; parameter; parameter = parameter->next) {
-    gh_put(self, "const uint64_t ");
-    gh_emit_local(self, parameter);
-    gh_put(self, " = run->arguments[%zu]; ", index++);
+    gh_term value = gh_declare(self, GH_TYPE_INT, GH_TEXT(self, "run->arguments[%zu]", index++));
+    gh_bind(self, parameter, value);
     if (variant == GH_EXPLAINING)
-      gh_emit_variable_note(self, parameter);
-    gh_new_line(self);
+      gh_emit_variable_note(self, parameter, value);
   }
-  if (clause->guard) {
-    gh_put(self, "if (!");
-    gh_emit_expression(self, clause->guard, gh_for_value(variant));
-    gh_put(self, ")\n    return GH_CLAUSE_OUT_OF_PHASE;\n  ");
-  }
+  if (clause->guard)
+    gh_line(self, "if (!%s) return GH_CLAUSE_OUT_OF_PHASE;",
+            gh_emit_value(self, clause->guard, gh_for_value(variant)));
 }
 
 static void emit_function(gh_emitter *self, gh_wanted wanted) {
@@ -80,12 +78,10 @@ static void emit_function(gh_emitter *self, gh_wanted wanted) {
   emit_string(self->out, function->span.file->source.path);
   gh_put(self, "\n");
   emit_signature(self, wanted);
-  gh_put(self, " {\n  ");
+  gh_put(self, " {");
   if (function->sort == GH_SORT_CLAUSE)
     emit_clause_prologue(self, function, wanted.variant);
-  gh_put(self, "return ");
-  gh_emit_expression(self, function->body, wanted.variant);
-  gh_put(self, ";\n}\n");
+  gh_line(self, "return %s;\n}\n", gh_emit_value(self, function->body, wanted.variant));
 }
 
 static void want_clauses(gh_emitter *self, const gh_program *program) {
@@ -146,14 +142,11 @@ static void emit_clause_entry(gh_emitter *self, const gh_program *program,
             clause->undefined_observer->name);
     return;
   }
-  fputs(".check = ", self->out);
-  gh_emit_function_name(self, clause, GH_PLAIN);
-  fputs(", .explain = ", self->out);
-  gh_emit_function_name(self, clause, GH_EXPLAINING);
-  if (clause->has_plan) {
-    gh_put(self, ",\n   .unit_count = %u, .recheck = ", clause->body->unit_count);
-    gh_emit_function_name(self, clause, GH_RECHECKING);
-  }
+  gh_put(self, ".check = %s, .explain = %s", gh_function_name(self, clause, GH_PLAIN),
+         gh_function_name(self, clause, GH_EXPLAINING));
+  if (clause->has_plan)
+    gh_put(self, ",\n   .unit_count = %u, .recheck = %s", clause->body->unit_count,
+           gh_function_name(self, clause, GH_RECHECKING));
   fputs("},\n", self->out);
 }
 
@@ -181,8 +174,8 @@ static void emit_tables(gh_emitter *self, const gh_program *program) {
 }
 
 void gh_emit_program(gh_program *program, FILE *out) {
-  gh_emitter self = {.out = out, .indent = 1};
-  fprintf(out, "/* Compiled from a spec by ghostheap. */\n%s\n", gh_compiled_prelude);
+  gh_emitter self = {.program = program, .out = out};
+  fprintf(out, "%s%s\n", heading, gh_compiled_prelude);
   GH_EACH (file, program->files) {
     fprintf(out, "static const char file%zu[] = ", (*file)->order);
     emit_string(out, (*file)->source.path);
@@ -192,4 +185,6 @@ void gh_emit_program(gh_program *program, FILE *out) {
   emit_tables(&self, program);
   free(self.sites.items);
   free(self.functions.items);
+  free(self.bindings.items);
+  free(self.known.items);
 }

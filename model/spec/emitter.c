@@ -1,5 +1,7 @@
-/* Layout, names and notes in the generated C. */
+/* Layout, names, labels and notes in the generated C, and what is known at each point of it. */
 #include "emitter.h"
+
+enum { MOST_RECALLED = 512 }; /* so that a long function is not written in quadratic time */
 
 void gh_put(gh_emitter *self, const char *format, ...) {
   va_list arguments;
@@ -8,26 +10,13 @@ void gh_put(gh_emitter *self, const char *format, ...) {
   va_end(arguments);
 }
 
-void gh_new_line(gh_emitter *self) {
+void gh_line(gh_emitter *self, const char *format, ...) {
+  self->lines++;
   gh_put(self, "\n%*s", (int)(2 * self->indent), "");
-}
-
-void gh_open_block(gh_emitter *self) {
-  gh_put(self, "({");
-  self->indent++;
-  gh_new_line(self);
-}
-
-void gh_close_block(gh_emitter *self) {
-  gh_put(self, ";");
-  self->indent--;
-  gh_new_line(self);
-  gh_put(self, "})");
-}
-
-size_t gh_add_site(gh_emitter *self, gh_span span) {
-  GH_PUSH(self->sites, span);
-  return self->sites.count - 1;
+  va_list arguments;
+  va_start(arguments, format);
+  vfprintf(self->out, format, arguments);
+  va_end(arguments);
 }
 
 const char *gh_c_type(gh_type type) {
@@ -36,8 +25,78 @@ const char *gh_c_type(gh_type type) {
   return type == GH_TYPE_BOOL ? "bool " : "uint64_t ";
 }
 
-void gh_emit_local(gh_emitter *self, const gh_local *local) {
-  gh_put(self, "v%zu_%s", local->number, local->name ? local->name : "");
+void gh_open_function(gh_emitter *self) {
+  self->lines = self->names = self->bindings.count = self->known.count = 0;
+  self->indent = 1;
+  self->state = "s0";
+}
+
+gh_scope gh_enter_scope(gh_emitter *self) {
+  self->indent++;
+  return (gh_scope){self->bindings.count, self->known.count, self->hidden};
+}
+
+void gh_leave_scope(gh_emitter *self, gh_scope scope, const char *closing) {
+  self->bindings.count = scope.bindings;
+  self->known.count = scope.known;
+  self->hidden = scope.hidden;
+  self->indent--;
+  gh_line(self, "%s", closing);
+}
+
+gh_term gh_new_name(gh_emitter *self) {
+  return GH_TEXT(self, "t%zu", self->names++);
+}
+
+gh_term gh_declare(gh_emitter *self, gh_type type, const char *code) {
+  gh_term name = gh_new_name(self);
+  gh_line(self, "%s%s = %s;", gh_c_type(type), name, code);
+  return name;
+}
+
+gh_term gh_recall(const gh_emitter *self, const char *code) {
+  size_t count = self->known.count;
+  for (size_t i = count; i > self->hidden && count - i < MOST_RECALLED; i--)
+    if (strcmp(self->known.items[i - 1].code, code) == 0)
+      return self->known.items[i - 1].term;
+  return NULL;
+}
+
+gh_term gh_remember(gh_emitter *self, const char *code, gh_term term) {
+  GH_PUSH(self->known, (gh_known){code, term, self->lines});
+  return term;
+}
+
+gh_term gh_bind(gh_emitter *self, const gh_local *local, gh_term term) {
+  GH_PUSH(self->bindings, (gh_binding){local, term});
+  return term;
+}
+
+gh_term gh_term_of(const gh_emitter *self, const gh_local *local) {
+  const gh_binding *binding = &self->bindings.items[self->bindings.count - 1];
+  while (binding->local != local)
+    binding--;
+  return binding->term;
+}
+
+void gh_jump_if(gh_emitter *self, gh_term truth, bool value, gh_label *label) {
+  if (label->first_jump == 0)
+    label->first_jump = self->lines + 1;
+  gh_line(self, "if (%s%s) goto l%zu;", value ? "" : "!", truth, label->first_jump);
+}
+
+/* What was known at the first jump, and still is, was known at all of them. */
+void gh_place_label(gh_emitter *self, gh_label label) {
+  if (label.first_jump == 0)
+    return;
+  while (self->known.count > 0 && self->known.items[self->known.count - 1].line >= label.first_jump)
+    self->known.count--;
+  gh_line(self, "l%zu:;", label.first_jump);
+}
+
+size_t gh_add_site(gh_emitter *self, gh_span span) {
+  GH_PUSH(self->sites, span);
+  return self->sites.count - 1;
 }
 
 void gh_want_function(gh_emitter *self, gh_declaration *function, gh_variant variant) {
@@ -46,25 +105,28 @@ void gh_want_function(gh_emitter *self, gh_declaration *function, gh_variant var
   function->variants |= UINT32_C(1) << variant;
 }
 
-void gh_emit_function_name(gh_emitter *self, const gh_declaration *function, gh_variant variant) {
-  static const char *const prefixes[] = {"", "explain_", "recheck_", "oblige_", "watch_"};
-  gh_put(self, "%s%s%zu_%s", prefixes[variant], function->sort == GH_SORT_CLAUSE ? "clause" : "f",
-         function->number, function->name);
+const char *gh_variant_prefix(gh_variant variant) {
+  static const char *const prefixes[] = {"explain_", "slow_", "", "recheck_", "oblige_", "watch_"};
+  return prefixes[variant];
 }
 
-void gh_open_note(gh_emitter *self, gh_note_kind kind, gh_span span, gh_type type) {
-  gh_put(self, "gh_leave_note(run, (gh_note){%d, %zu, %d, ", kind, gh_add_site(self, span), type);
+const char *gh_function_name(gh_emitter *self, const gh_declaration *function, gh_variant variant) {
+  return GH_TEXT(self, "%s%s%zu_%s", gh_variant_prefix(variant),
+                 function->sort == GH_SORT_CLAUSE ? "clause" : "f", function->number,
+                 function->name);
 }
 
-void gh_emit_variable_note(gh_emitter *self, const gh_local *local) {
-  if (!local->name || local->type == GH_TYPE_REGION)
-    return;
-  gh_open_note(self, GH_NOTE_VARIABLE, local->span, local->type);
-  gh_emit_local(self, local);
-  gh_put(self, "}); ");
+const char *gh_qualifiers(gh_variant variant) {
+  return variant < GH_PLAIN ? "static GH_SELDOM" : "static GH_OFTEN";
 }
 
-size_t gh_emit_note_mark(gh_emitter *self) {
-  gh_put(self, "const size_t mark%zu = run->note_count; ", self->temporaries);
-  return self->temporaries++;
+void gh_emit_note(gh_emitter *self, gh_note_kind kind, gh_span span, gh_type type,
+                  const char *values) {
+  gh_line(self, "gh_leave_note(run, &(gh_note){%d, %zu, %d, %s});", kind, gh_add_site(self, span),
+          type, values);
+}
+
+void gh_emit_variable_note(gh_emitter *self, const gh_local *local, gh_term value) {
+  if (local->name && local->type != GH_TYPE_REGION)
+    gh_emit_note(self, GH_NOTE_VARIABLE, local->span, local->type, value);
 }

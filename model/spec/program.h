@@ -140,6 +140,7 @@ struct gh_declaration {
   size_t call_depth;
   uint32_t uses;
   uint32_t old_uses;
+  bool has_loops;
   bool has_plan;
   bool joins_are_planned;
   bool has_joins;

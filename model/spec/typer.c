@@ -144,6 +144,7 @@ static gh_type type_call(typer self, gh_expression *call, gh_declaration *callee
     gh_reject(self.program, call->span, "calls are nested more than %d deep",
               GH_MAX_SPEC_CALL_DEPTH);
   note_uses(&self, callee->uses, callee->old_uses);
+  owner->has_loops |= callee->has_loops;
   if (!owner->undefined_observer)
     owner->undefined_observer = callee->undefined_observer;
   call->form = callee->sort >= GH_SORT_VARIABLE ? GH_FORM_EXPORT : GH_FORM_CALL;
@@ -220,6 +221,7 @@ static gh_type type_selection(const typer *self, const gh_expression *domain) {
 }
 
 static gh_type type_quantifier(typer self, gh_expression *quantifier) {
+  self.owner->has_loops = true;
   self = binding(self, quantifier->local, type_domain(self, quantifier));
   require(self, quantifier->first->next,
           quantifier->form == GH_FORM_SUM ? GH_TYPE_INT : GH_TYPE_BOOL);

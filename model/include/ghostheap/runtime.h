@@ -9,19 +9,30 @@
 #endif
 
 #define GH_WATCHED (UINT32_C(1) << 31)
-#define GH_SELDOM __attribute__((cold, noinline, optimize("O0"))) /* for the compiler's sake */
-#define GH_INLINE static inline __attribute__((always_inline))
 
-static inline __attribute__((cold, noreturn)) void
-gh_undefined(gh_evaluation *run, uint32_t site, const char *problem, uint64_t value) {
+#ifdef __clang__
+#define GH_SELDOM __attribute__((noinline, optnone))
+#else
+#define GH_SELDOM __attribute__((noinline, optimize("O0")))
+#endif
+#define GH_OFTEN __attribute__((noinline, flatten))
+
+GH_APART __attribute__((cold, noreturn)) void gh_undefined(gh_evaluation *run, uint32_t site,
+                                                           const char *problem, uint64_t value) {
   run->undefined(run, site & ~GH_WATCHED, problem, value);
   __builtin_unreachable();
 }
 
-static inline void gh_leave_note(gh_evaluation *run, gh_note note) {
+static inline void gh_leave_note(gh_evaluation *run, const gh_note *note) {
   if (run->note_count == GH_MAX_NOTES)
     run->note_count--;
-  run->notes[run->note_count++] = note;
+  run->notes[run->note_count++] = *note;
+}
+
+static inline void gh_note_comparison(gh_evaluation *run, uint32_t site, bool holds, gh_type type,
+                                      uint64_t left, uint64_t right, const char *relation) {
+  gh_leave_note(run, holds ? &(gh_note){GH_NOTE_TRUTH, site, GH_TYPE_BOOL, true}
+                           : &(gh_note){GH_NOTE_COMPARISON, site, type, left, right, relation});
 }
 
 static inline uint64_t gh_divide(gh_evaluation *run, uint32_t site, uint64_t a, uint64_t b) {
@@ -40,72 +51,85 @@ static inline uint64_t gh_shift_count(gh_evaluation *run, uint32_t site, uint64_
   return bits;
 }
 
-GH_INLINE void gh_depend(gh_evaluation *run, uint32_t site, gh_reading reading) {
+static inline void gh_depend(gh_evaluation *run, uint32_t site, gh_reading reading) {
   if (site & GH_WATCHED)
     gh_note_reading(&run->watch, reading);
-}
-
-GH_INLINE uint64_t gh_read(gh_evaluation *run, uint32_t site, const gh_state *state, uint64_t index,
-                           uint64_t address, size_t width) {
-  const gh_memory *memory = &state->memories[index];
-  uint64_t offset = address - memory->start;
-  uint64_t word = 0;
-  if (offset >= memory->size || memory->size - offset < width)
-    gh_undefined(run, site, "reads %#lx, which is outside that memory", address);
-  if (address % width != 0)
-    gh_undefined(run, site, "reads %#lx, which is not aligned", address);
-  if (site & GH_WATCHED)
-    gh_watch_word(&run->watch, &run->watch.shadows[index][(address >> 3) - (memory->start >> 3)],
-                  address);
-  __builtin_memcpy(&word, memory->bytes + offset, width);
-  return word;
 }
 
 static inline uint64_t gh_memory_end(const gh_memory *memory) {
   return memory->start + memory->size;
 }
 
-static inline uint64_t gh_variable_value(const gh_memory *memory) {
+GH_APART __attribute__((cold, noreturn)) void gh_misread(gh_evaluation *run, uint32_t site,
+                                                         const gh_memory *memory, uint64_t address,
+                                                         size_t width) {
+  bool is_inside =
+      address - memory->start < memory->size && gh_memory_end(memory) - address >= width;
+  gh_undefined(run, site,
+               is_inside ? "reads %#lx, which is not aligned"
+                         : "reads %#lx, which is outside that memory",
+               address);
+}
+
+static inline uint64_t gh_read(gh_evaluation *run, uint32_t site, const gh_state *state,
+                               uint64_t index, uint64_t address, size_t width) {
+  const gh_memory *memory = &state->memories[index];
+  uint64_t offset = address - memory->start;
   uint64_t word = 0;
-  if (memory->size == sizeof word)
-    __builtin_memcpy(&word, memory->bytes, sizeof word);
-  else
-    for (size_t i = 0; i < memory->size; i++)
-      word |= (uint64_t)memory->bytes[i] << 8 * i;
+  if (offset >= (memory->size < width ? 0 : memory->size - width + 1) || address % width != 0)
+    gh_misread(run, site, memory, address, width);
+  if (site & GH_WATCHED)
+    gh_watch_memory(&run->watch, &run->watch.shadows[index], address);
+  __builtin_memcpy(&word, memory->bytes + offset, width);
   return word;
 }
 
-GH_INLINE uint64_t gh_read_variable(gh_evaluation *run, uint32_t site, const gh_state *state,
-                                    size_t index) {
+GH_APART __attribute__((pure)) uint64_t gh_narrow_value(const gh_memory *memory) {
+  uint64_t word = 0;
+  for (size_t i = 0; i < memory->size; i++)
+    word |= (uint64_t)memory->bytes[i] << 8 * i;
+  return word;
+}
+
+static inline uint64_t gh_variable_value(const gh_memory *memory) {
+  uint64_t word;
+  if (__builtin_expect(memory->size != sizeof word, 0))
+    return gh_narrow_value(memory);
+  __builtin_memcpy(&word, memory->bytes, sizeof word);
+  return word;
+}
+
+static inline uint64_t gh_read_variable(gh_evaluation *run, uint32_t site, const gh_state *state,
+                                        size_t index) {
   if (site & GH_WATCHED)
-    gh_watch_variable(&run->watch, state, index);
+    gh_watch_variable(&run->watch, index);
   return gh_variable_value(&state->memories[index]);
 }
 
 /* Whether an address variable is above an address, or with `or_at` also at it. It is watched. */
-GH_INLINE bool gh_variable_is_above(gh_evaluation *run, const gh_state *state, size_t index,
-                                    uint64_t address, bool or_at) {
+static inline bool gh_variable_is_above(gh_evaluation *run, const gh_state *state, size_t index,
+                                        uint64_t address, bool or_at) {
   uint64_t value = gh_variable_value(&state->memories[index]);
-  gh_watch_threshold(&run->watch, state, index, address + !or_at);
+  gh_watch_threshold(&run->watch, index, address + !or_at);
   return or_at ? value >= address : value > address;
 }
 
-GH_INLINE bool gh_variable_is_at(gh_evaluation *run, const gh_state *state, size_t index,
-                                 uint64_t address) {
+static inline bool gh_variable_is_at(gh_evaluation *run, const gh_state *state, size_t index,
+                                     uint64_t address) {
   return gh_variable_is_above(run, state, index, address, true) &&
          !gh_variable_is_above(run, state, index, address, false);
 }
 
-GH_INLINE uint64_t gh_look_up(gh_evaluation *run, uint32_t site, const gh_region *region,
-                              uint64_t address) {
+static inline uint64_t gh_look_up(gh_evaluation *run, uint32_t site, const gh_region *region,
+                                  uint64_t address) {
   gh_node node = gh_region_get(region, address);
   if (site & GH_WATCHED)
     gh_watch_cell(&run->watch, address, node);
   return node;
 }
 
-GH_INLINE uint64_t gh_locate(gh_evaluation *run, uint32_t site, const gh_region *region,
-                             gh_node node) {
+static inline uint64_t gh_locate(gh_evaluation *run, uint32_t site, const gh_region *region,
+                                 gh_node node) {
   uint64_t address = gh_region_locate(region, node);
   if (address == 0)
     gh_depend(run, site, GH_READS_ANY_CELL);
@@ -114,9 +138,8 @@ GH_INLINE uint64_t gh_locate(gh_evaluation *run, uint32_t site, const gh_region 
   return address;
 }
 
-/* The offset of the first word from `offset` on in which two ranges differ, or else `end`. */
-static inline size_t gh_next_difference(const unsigned char *a, const unsigned char *b,
-                                        size_t offset, size_t end) {
+GH_APART size_t gh_search_for_difference(const unsigned char *a, const unsigned char *b,
+                                         size_t offset, size_t end) {
   enum { STRIDE = 256 };
   while (offset + STRIDE <= end && !__builtin_memcmp(a + offset, b + offset, STRIDE))
     offset += STRIDE;
@@ -129,21 +152,35 @@ static inline size_t gh_next_difference(const unsigned char *a, const unsigned c
   return end;
 }
 
-/* The offset of the first word from `offset` on that differs from its old self, or else the size.
- */
-GH_INLINE uint64_t gh_next_change(const gh_state *state, uint64_t index, uint64_t offset) {
-  const gh_state *old = state->old;
-  const gh_memory *now = &state->memories[index];
-  if (old == state || !old->changes_are_listed)
-    return gh_next_difference(now->bytes, old->memories[index].bytes, offset, now->size);
-  for (size_t i = 0; old->changed_memories >> index & 1 && i < old->change_count; i++)
-    if (old->changes[i].memory == index && old->changes[i].offset >= offset)
-      return old->changes[i].offset;
-  return now->size;
+/* The offset of the first word from `offset` on in which two ranges differ, or else `end`. */
+static inline size_t gh_next_difference(const unsigned char *a, const unsigned char *b,
+                                        size_t offset, size_t end) {
+  if (offset + 8 == end)
+    return __builtin_memcmp(a + offset, b + offset, 8) != 0 ? offset : end;
+  return offset < end ? gh_search_for_difference(a, b, offset, end) : end;
 }
 
-GH_INLINE gh_extent gh_range(gh_evaluation *run, uint32_t site, bool is_signed, uint64_t first,
-                             uint64_t end, uint64_t step) {
+GH_APART uint64_t gh_find_change(const gh_state *state, uint64_t index, uint64_t offset) {
+  const gh_state *old = state->old;
+  const gh_memory *now = &state->memories[index];
+  if (!old->changes_are_listed)
+    return gh_next_difference(now->bytes, old->memories[index].bytes, offset, now->size);
+  for (size_t i = 0; i < old->change_count; i++)
+    if (old->changes[i].memory == index && old->changes[i].offset >= offset)
+      return old->changes[i].offset;
+  return UINT64_MAX;
+}
+
+/* The offset of the first word from `offset` on that differs from its old self, or else at least
+ * the size. */
+static inline uint64_t gh_next_change(const gh_state *state, uint64_t index, uint64_t offset) {
+  const gh_state *old = state->old;
+  bool is_same = old == state || (old->changes_are_listed && !(old->changed_memories >> index & 1));
+  return is_same ? UINT64_MAX : gh_find_change(state, index, offset);
+}
+
+static inline gh_extent gh_range(gh_evaluation *run, uint32_t site, bool is_signed, uint64_t first,
+                                 uint64_t end, uint64_t step) {
   if ((int64_t)step <= 0)
     gh_undefined(run, site, "has a step of %ld", step);
   bool ordered = is_signed ? (int64_t)first < (int64_t)end : first < end;
@@ -176,8 +213,8 @@ static inline bool gh_list_goes_on(gh_evaluation *run, uint32_t site, gh_list_wa
   return true;
 }
 
-GH_INLINE const gh_node_record *gh_record_of(gh_evaluation *run, uint32_t site,
-                                             const gh_state *state, gh_node node) {
+static inline const gh_node_record *gh_record_of(gh_evaluation *run, uint32_t site,
+                                                 const gh_state *state, gh_node node) {
   if (node == GH_NO_ABS)
     gh_undefined(run, site, "is applied to NO_ABS", 0);
   if (node >= state->graph.nodes.count)
@@ -187,8 +224,8 @@ GH_INLINE const gh_node_record *gh_record_of(gh_evaluation *run, uint32_t site,
   return &state->graph.nodes.items[node];
 }
 
-GH_INLINE const gh_value *gh_field_of(gh_evaluation *run, uint32_t site, const gh_state *state,
-                                      gh_node node, uint64_t field) {
+static inline const gh_value *gh_field_of(gh_evaluation *run, uint32_t site, const gh_state *state,
+                                          gh_node node, uint64_t field) {
   const gh_node_record *record = gh_record_of(run, site, state, node);
   if (field >= record->field_count)
     gh_undefined(run, site, "names field %ld, which that node lacks", field);
@@ -204,14 +241,14 @@ static inline uint64_t gh_root_index(gh_evaluation *run, uint32_t site, uint64_t
   return slot;
 }
 
-GH_INLINE const gh_value *gh_root_of(gh_evaluation *run, uint32_t site, const gh_state *state,
-                                     uint64_t slot) {
+static inline const gh_value *gh_root_of(gh_evaluation *run, uint32_t site, const gh_state *state,
+                                         uint64_t slot) {
   gh_depend(run, site, slot == run->watch.key ? GH_READS_OWN_ROOT : GH_READS_ANY_ROOT);
   return &state->graph.roots.items[gh_root_index(run, site, slot, state->graph.roots.count)];
 }
 
-GH_INLINE bool gh_has_strong_field(gh_evaluation *run, uint32_t site, const gh_state *state,
-                                   gh_node node, uint64_t field) {
+static inline bool gh_has_strong_field(gh_evaluation *run, uint32_t site, const gh_state *state,
+                                       gh_node node, uint64_t field) {
   const gh_value *value = gh_field_of(run, site, state, node, field);
   return gh_is_strong(value, state->graph.nodes.items[node].weak_at_times);
 }
@@ -243,8 +280,8 @@ static inline void gh_select(gh_evaluation *run, const gh_region *made, gh_regio
   run->made.set((gh_region *)made, at->address, gh_region_get(at->region, at->address));
 }
 
-GH_INLINE bool gh_is_live(gh_evaluation *run, uint32_t site, gh_state *state, gh_node node,
-                          uint16_t flag) {
+static inline bool gh_is_live(gh_evaluation *run, uint32_t site, gh_state *state, gh_node node,
+                              uint16_t flag) {
   gh_depend(run, site, GH_READS_ANYTHING);
   if (!(state->graph.current_marks & flag))
     run->mark_live(&state->graph, flag);

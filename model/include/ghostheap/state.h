@@ -7,6 +7,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* For what is too long to be copied into each place of a compiled spec that uses it. */
+#define GH_APART static __attribute__((noinline, unused))
+
 typedef uint32_t gh_node;
 #define GH_NO_ABS ((gh_node)0)
 
@@ -47,11 +50,16 @@ static inline gh_mapping *gh_region_outlier(const gh_region *region, uintptr_t a
   return &region->outliers[index];
 }
 
+GH_APART __attribute__((pure)) gh_node gh_outlying_node(const gh_region *region,
+                                                        uintptr_t address) {
+  return region->outliers_used ? gh_region_outlier(region, address)->node : GH_NO_ABS;
+}
+
 static inline gh_node gh_region_get(const gh_region *region, uintptr_t address) {
   size_t cell = gh_region_cell(region, address);
   if (__builtin_expect(cell < region->cell_count, 1))
     return region->cells[cell];
-  return region->outliers_used ? gh_region_outlier(region, address)->node : GH_NO_ABS;
+  return gh_outlying_node(region, address);
 }
 
 static inline uintptr_t gh_region_locate(const gh_region *region, gh_node node) {

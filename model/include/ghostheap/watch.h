@@ -23,6 +23,7 @@ enum {
   GH_KEY_SHIFT = GH_EXTENT_BITS + 1,
   GH_CHUNK_TURNS = 32,
   GH_LONG_LOOP = 64,
+  GH_WIDEST_SPAN = 1 << 12, /* of keys, in one record */
   GH_MAX_CAPTURES = 24,
 };
 
@@ -38,10 +39,28 @@ static inline uint64_t gh_key_of(gh_reader reader) {
 
 /* The readers of one word. The masks have a bit for each unit; units may share one. */
 typedef struct gh_readers {
-  gh_reader who;  /* besides the key that is the word's own address */
+  gh_reader who;
   uint32_t units; /* whose keys those are */
   uint32_t wide;  /* that read it from keys too far apart to keep */
 } gh_readers;
+
+/* In `units`: the key that is the word's own address has read it too. */
+#define GH_OWN_KEY_READS (UINT32_C(1) << 31)
+/* The key while no unit is being visited. */
+#define GH_NO_KEY UINT64_MAX
+
+/* The records of a memory: one for each word that it touches, and for its end. */
+typedef struct gh_shadow {
+  uint64_t first; /* its address divided by 8 */
+  uint64_t count;
+  gh_readers *items;
+} gh_shadow;
+
+/* NULL if the memory has no such word. */
+static inline gh_readers *gh_readers_at(const gh_shadow *shadow, uint64_t address) {
+  uint64_t index = (address >> 3) - shadow->first;
+  return index < shadow->count ? &shadow->items[index] : NULL;
+}
 
 /* Reads that are noted for a whole unit. "Own" is the key's address, node or root slot. */
 typedef enum gh_reading {
@@ -97,12 +116,11 @@ struct gh_watch {
   uint32_t readings[GH_READING_COUNT];
 
   uint32_t compared_variables[GH_MAX_MEMORIES];
-  gh_readers *shadows[GH_MAX_MEMORIES]; /* for each word, and one past the last */
+  gh_shadow shadows[GH_MAX_MEMORIES];
+  size_t shadow_count;
+  const gh_shadow *latest_shadow; /* in which an address was last found */
   gh_unit *units;
 
-  void (*share)(gh_watch *watch, gh_readers *word, uint64_t address);
-  /* Watches a word of whichever memory has it. False if none does. */
-  bool (*watch_address)(gh_watch *watch, uint64_t address);
   void (*begin_visits)(gh_watch *watch, gh_unit *unit, gh_domain_shape shape, bool of_addresses,
                        const uint64_t *inputs, size_t count);
   bool (*next_visit)(gh_watch *watch);
@@ -110,34 +128,79 @@ struct gh_watch {
   bool (*follow_link)(gh_watch *watch, uint64_t next);
 };
 
-static inline bool gh_is_stale(const gh_unit *unit, const uint64_t *inputs, size_t count) {
-  uint64_t difference = unit->stale;
+static inline bool gh_inputs_differ(const gh_unit *unit, const uint64_t *inputs, size_t count) {
+  uint64_t difference = 0;
   for (size_t i = 0; i < count; i++)
     difference |= unit->inputs[i] ^ inputs[i];
   return difference != 0;
+}
+
+static inline bool gh_is_stale(const gh_unit *unit, const uint64_t *inputs, size_t count) {
+  return unit->stale || gh_inputs_differ(unit, inputs, count);
 }
 
 static inline void gh_note_reading(gh_watch *watch, gh_reading reading) {
   watch->readings[reading] |= watch->bit;
 }
 
-static inline __attribute__((always_inline)) void gh_watch_word(gh_watch *watch, gh_readers *word,
-                                                                uint64_t address) {
+static inline uint64_t gh_distance(uint64_t a, uint64_t b) {
+  return a > b ? a - b : b - a;
+}
+
+/* Of two readers that are far apart, the one nearer to the word is likely its owner, and stays. */
+static inline void gh_share_word(const gh_watch *watch, gh_readers *word, uint64_t own_key) {
+  uint64_t key = watch->key;
+  uint64_t other = gh_key_of(word->who);
+  uint64_t other_last = other + (word->who & GH_IN_CHUNK ? 0 : word->who % GH_IN_CHUNK);
+  uint64_t first = key < other ? key : other;
+  uint64_t span = (key > other_last ? key : other_last) - first;
+  if (span < GH_WIDEST_SPAN) {
+    word->who = gh_reader_of(first) | span;
+    word->units |= watch->bit;
+  } else if (gh_distance(key, own_key) < gh_distance(other, own_key)) {
+    *word = (gh_readers){watch->reader, watch->bit, word->wide | (word->units & ~GH_OWN_KEY_READS)};
+  } else {
+    word->wide |= watch->bit;
+  }
+}
+
+static inline void gh_watch_word(const gh_watch *watch, gh_readers *word, uint64_t address) {
   if (word->wide & watch->bit)
     return;
-  if (word->who == watch->reader || address >> 3 == watch->key)
+  if (address >> 3 == watch->key) {
+    word->units |= watch->bit | GH_OWN_KEY_READS;
+  } else if (watch->key == GH_NO_KEY) {
+    word->wide |= watch->bit;
+  } else if (word->who == watch->reader || word->who == 0) {
+    word->who = watch->reader;
     word->units |= watch->bit;
-  else
-    watch->share(watch, word, address);
+  } else {
+    gh_share_word(watch, word, address >> 3);
+  }
+}
+
+/* The memory must have that address. */
+GH_APART void gh_watch_memory(gh_watch *watch, const gh_shadow *shadow, uint64_t address) {
+  gh_watch_word(watch, &shadow->items[(address >> 3) - shadow->first], address);
+}
+
+/* Watches a word of whichever memory has it. False if none does. */
+GH_APART bool gh_watch_address(gh_watch *watch, uint64_t address) {
+  gh_readers *word = gh_readers_at(watch->latest_shadow, address);
+  for (size_t memory = 0; !word && memory < watch->shadow_count; memory++)
+    word = gh_readers_at(watch->latest_shadow = &watch->shadows[memory], address);
+  if (word)
+    gh_watch_word(watch, word, address);
+  return word != NULL;
 }
 
 /* A mapped cell seldom changes, so it is not worth a record of who read it. */
-static inline void gh_watch_cell(gh_watch *watch, uint64_t address, gh_node node) {
+GH_APART void gh_watch_cell(gh_watch *watch, uint64_t address, gh_node node) {
   if (address >> 3 == watch->key)
     gh_note_reading(watch, GH_READS_OWN_CELL);
   else if (node != GH_NO_ABS)
     gh_note_reading(watch, GH_READS_MAPPED_CELL);
-  else if (address != 0 && !watch->watch_address(watch, address))
+  else if (address != 0 && !gh_watch_address(watch, address))
     gh_note_reading(watch, GH_READS_ANY_CELL);
 }
 
@@ -156,18 +219,17 @@ static inline void gh_watch_field(gh_watch *watch, gh_node node, uint64_t field,
     gh_note_reading(watch, GH_READS_ACROSS_CHUNKS);
 }
 
-static inline void gh_watch_variable(gh_watch *watch, const gh_state *state, size_t variable) {
-  gh_watch_word(watch, watch->shadows[variable], state->memories[variable].start);
+static inline void gh_watch_variable(gh_watch *watch, size_t variable) {
+  gh_watch_memory(watch, &watch->shadows[variable], watch->shadows[variable].first << 3);
 }
 
 /* The result of a comparison with a variable changes only when the variable reaches or leaves the
  * address `threshold`, so that counts as reading the word there. */
-static inline void gh_watch_threshold(gh_watch *watch, const gh_state *state, size_t variable,
-                                      uint64_t threshold) {
-  if (watch->watch_address(watch, threshold))
+GH_APART void gh_watch_threshold(gh_watch *watch, size_t variable, uint64_t threshold) {
+  if (gh_watch_address(watch, threshold))
     watch->compared_variables[variable] |= watch->bit;
   else
-    gh_watch_variable(watch, state, variable);
+    gh_watch_variable(watch, variable);
 }
 
 /* The turns to take of a loop inside a key. A long one is watched, and visited, chunk by chunk. */
