@@ -55,6 +55,7 @@ add_builtin(marksweep STANDALONE)
 add_builtin(mini-cheney)
 add_builtin(mini-incremental)
 add_builtin(mini-marksweep)
+add_builtin(refcount STANDALONE)
 add_builtin(slots STANDALONE)
 
 if(GHOSTHEAP_TESTS AND CRITERION_FOUND)
