@@ -209,6 +209,7 @@ GH_PLUGIN = {
     .description = "mark-sweep in bounded steps, with three barriers, weakness and finalizers",
     .traits = GH_NON_MOVING | GH_EPHEMERONS | GH_FALLIBLE | GH_HEEDS_URGING |
               GH_FINALIZES_IN_REVERSE | GH_FINALIZES_AT_SHUTDOWN,
+    .values_cleared = GH_CLEARED_FIRST,
     .keys_cleared = GH_CLEARED_LAST,
     .kinds = GH_LIST(incremental_kinds),
     .edges = GH_LIST(incremental_edges),

@@ -156,3 +156,27 @@ Test(rules, a_shutdown_and_a_failed_start_are_audited) {
   puppet.traits |= GH_FINALIZES_AT_SHUTDOWN;
   expect_neighbours("r0 = new\nfinalize r0\n", "shutdown # finalize 1", "shutdown", "Shutdown");
 }
+
+Test(rules, an_object_that_waits_to_be_drained_may_count_as_a_living_key) {
+  puppet.drain = puppet.collect;
+  const char *start = THREE "weaken r0 keys\nstep\nfinalize r1\nfinalize r2\n";
+  const char *end = "r1 = nil\nr2 = nil\ncollect\ndrain # finalize 2";
+  expect_neighbours(start, text_of("r0[r1] = r2\n%s", end), end, "FinalizersRun");
+}
+
+Test(rules, a_finalizer_that_an_earlier_collection_may_have_found_is_in_no_order) {
+  puppet.traits |= GH_FINALIZES_IN_REVERSE;
+  puppet.drain = puppet.collect;
+  const char *end = "r1 = nil\ncollect\ndrain # finalize 1, finalize 2";
+  expect_neighbours(TWO "finalize r0\nfinalize r1\n",
+                    text_of("weaken r0 keys\nr0[r1] = r0\nr0 = nil\ncollect\n%s", end),
+                    text_of("collect\nr0 = nil\n%s", end), "FinalizerOrder");
+}
+
+Test(rules, a_field_that_turns_weak_too_late_need_not_be_cleared_first) {
+  puppet.values_cleared = GH_CLEARED_FIRST;
+  puppet.drain = puppet.collect;
+  expect_neighbours(TWO "weaken r0 keys\nstep\nr0[r1] = r1\nfinalize r1\n",
+                    "r1 = nil\nweaken r0 both\ncollect\ndrain # finalize 2",
+                    "weaken r0 both\nstep\nr1 = nil\ncollect\ndrain # finalize 2", "ClearedFirst");
+}

@@ -46,17 +46,20 @@ static void mark_what_may_wait(gh_graph *graph) {
   gh_mark_held_back(graph, false, graph->rules.topological || graph->rules.drains);
 }
 
+/* One that is eligible already may have been found by an earlier collection. */
 void gh_note_what_is_due(gh_checker *checker) {
   gh_graph *graph = &checker->state.graph;
   if (graph->finalizable.count == 0)
     return;
-  bool is_first = checker->calm;
-  GH_EACH (node, graph->finalizable)
-    is_first &= !(record_of(checker, *node)->flags & GH_NODE_DUE);
   mark_what_may_wait(graph);
-  GH_EACH (node, graph->finalizable)
-    if (!(record_of(checker, *node)->flags & (GH_NODE_HELD_BACK | GH_NODE_CANCELLED)))
-      record_of(checker, *node)->flags |= GH_NODE_DUE | (is_first ? GH_NODE_IN_BATCH : 0);
+  GH_EACH (node, graph->finalizable) {
+    uint16_t *flags = &record_of(checker, *node)->flags;
+    bool is_fresh = checker->calm && !(*flags & (GH_NODE_ELIGIBLE | GH_NODE_DUE));
+    if (!(*flags & (GH_NODE_HELD_BACK | GH_NODE_CANCELLED)))
+      *flags |= GH_NODE_DUE | (is_fresh ? GH_NODE_IN_BATCH : 0);
+  }
+  if (graph->rules.in_reverse)
+    gh_note_lapses(checker);
 }
 
 /* The collection may not have got to what a revived object leads to. */
@@ -74,7 +77,6 @@ static void revive(gh_checker *checker, gh_node node, gh_slot target) {
 /* A root that the interrupted operation names is left alone, as either could come first. */
 static void do_deed(gh_checker *checker, gh_node node, gh_op deed) {
   if (deed.code == GH_OP_FINALIZE_COLLECT) {
-    checker->calm = false;
     checker->collector->collect(checker->heap);
   } else if (!is_writable(checker, deed.target) || gh_is_in_use(checker, deed.target)) {
     return;
@@ -95,6 +97,7 @@ static void interrupt_with(gh_checker *checker, gh_node node, gh_op deed) {
   memcpy(arguments, checker->watched.evaluation.arguments, sizeof arguments);
   checker->pace.deferring = true;
   checker->error = 0;
+  checker->calm = false;
   checker->finalizers_running++;
   do_deed(checker, node, deed);
   checker->finalizers_running--;

@@ -119,11 +119,21 @@ static unsigned weakness_of(const gh_builder *builder, gh_node node) {
   return builder->graph->nodes.items[node].weakness;
 }
 
+/* Nothing lapses until there has been a finalizer, and looking may miss the cache. */
+static uint8_t history_of(const gh_graph *graph, gh_node target) {
+  bool has_lapses = graph->finalizable.capacity > 0;
+  return has_lapses && graph->nodes.items[target].flags & GH_NODE_LAPSED ? GH_VALUE_CAME_LATE : 0;
+}
+
+/* A field that turns weak is as if it had been stored just then. */
 static void set_weakness(gh_builder *builder, gh_node node, unsigned at_times,
                          unsigned throughout) {
   gh_node_record *record = &builder->graph->nodes.items[node];
   if (record->weak_at_times == at_times && record->weak_throughout == throughout)
     return;
+  gh_value *fields = gh_graph_fields(builder->graph, node);
+  for (uint32_t i = 0; throughout & ~record->weak_throughout && i < record->field_count; i++)
+    fields[i].history |= history_of(builder->graph, fields[i].node);
   record->weak_at_times = at_times & ANY_WEAKNESS;
   record->weak_throughout = throughout & ANY_WEAKNESS;
   gh_forget_marks(builder->graph);
@@ -271,12 +281,6 @@ static void assign(gh_graph *graph, gh_value *to, gh_value value) {
   to->node = value.node;
   to->data = value.data;
   gh_forget_marks(graph);
-}
-
-/* Nothing lapses until there has been a finalizer, and looking may miss the cache. */
-static uint8_t history_of(const gh_graph *graph, gh_node target) {
-  bool has_lapses = graph->finalizable.capacity > 0;
-  return has_lapses && graph->nodes.items[target].flags & GH_NODE_LAPSED ? GH_VALUE_CAME_LATE : 0;
 }
 
 static void store_edge(gh_builder *builder, gh_node node, uint32_t edge) {

@@ -39,8 +39,15 @@ static void mark(marker *self, gh_node node) {
   GH_PUSH(self->pending, node);
 }
 
+/* A finalizer that was cancelled surely keeps nothing. */
+static bool is_seed(const marker *self, uint16_t flags) {
+  return flags & self->seeds && !(self->follows == SURELY_STRONG && flags & GH_NODE_CANCELLED);
+}
+
+/* A seed that is spared may still count as a living key. */
 static void mark_after(marker *self, gh_node awaited, gh_node node) {
-  if (is_marked(self, awaited)) {
+  if (is_marked(self, awaited) ||
+      (self->follows == PERHAPS_STRONG && is_seed(self, self->graph->nodes.items[awaited].flags))) {
     mark(self, node);
     return;
   }
@@ -81,11 +88,6 @@ static void scan(marker *self, gh_node node) {
     else if (self->follows == EVERY_EDGE || gh_is_strong(&fields[i], weakness))
       mark(self, fields[i].node);
   }
-}
-
-/* A finalizer that was cancelled surely keeps nothing. */
-static bool is_seed(const marker *self, uint16_t flags) {
-  return flags & self->seeds && !(self->follows == SURELY_STRONG && flags & GH_NODE_CANCELLED);
 }
 
 static void mark_all(marker self) {

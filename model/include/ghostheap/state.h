@@ -121,7 +121,7 @@ typedef struct gh_value {
 
 enum gh_value_history {
   GH_VALUE_WAS_CLEARABLE = 1 << 0, /* at some time since it was last seen */
-  GH_VALUE_CAME_LATE = 1 << 1,     /* its target had lapsed before it was stored */
+  GH_VALUE_CAME_LATE = 1 << 1,     /* its target had lapsed before it was stored, or turned weak */
 };
 
 enum gh_node_flag {
