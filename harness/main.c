@@ -8,8 +8,11 @@
 #include <unistd.h>
 
 #define BIT(name) (UINT32_C(1) << OPTION_##name)
-#define RUNNING (BIT(FAULT) | BIT(SPEC) | BIT(SET) | BIT(GC_STRESS) | BIT(CHECKING) | BIT(JSON) | BIT(JUNIT))
-#define SEARCHING (BIT(SEED) | BIT(OPS) | BIT(TIME) | BIT(JOBS) | BIT(KEEP_GOING) | BIT(KNOWN) | BIT(REQUIRE_SURFACES) | BIT(OUT))
+#define RUNNING                                                                                    \
+  (BIT(FAULT) | BIT(SPEC) | BIT(SET) | BIT(GC_STRESS) | BIT(CHECKING) | BIT(JSON) | BIT(JUNIT))
+#define SEARCHING                                                                                  \
+  (BIT(SEED) | BIT(OPS) | BIT(TIME) | BIT(JOBS) | BIT(KEEP_GOING) | BIT(KNOWN) |                   \
+   BIT(REQUIRE_SURFACES) | BIT(OUT))
 #define REPLAYING (BIT(COLLECTOR) | BIT(SWEEP) | BIT(TRACE_GC) | BIT(STATS) | BIT(OUT))
 
 typedef struct command {
@@ -25,9 +28,10 @@ typedef struct command {
 static const command commands[] = {
     {"list", "[COLLECTOR...]", 0, SIZE_MAX, BIT(JSON), command_list,
      "Show the collectors, with their settings and planted faults."},
-    {"check", "COLLECTOR", 1, 1, RUNNING | SEARCHING | BIT(WORKLOAD) | BIT(LIVE) | BIT(SHAPE), command_check,
-     "Search until the first counterexample, and shrink it."},
-        {"fuzz", "COLLECTOR", 1, 1, RUNNING | SEARCHING | BIT(CORPUS) | BIT(SYNC) | BIT(DISTIL), command_fuzz, "The same search under AFL++."},
+    {"check", "COLLECTOR", 1, 1, RUNNING | SEARCHING | BIT(WORKLOAD) | BIT(LIVE) | BIT(SHAPE),
+     command_check, "Search until the first counterexample, and shrink it."},
+    {"fuzz", "COLLECTOR", 1, 1, RUNNING | SEARCHING | BIT(CORPUS) | BIT(SYNC) | BIT(DISTIL),
+     command_fuzz, "The same search under AFL++."},
     {"replay", "TRACE|DIR...", 1, SIZE_MAX, RUNNING | REPLAYING, command_replay,
      "Run traces against what they expect."},
     {"shrink", "TRACE", 1, 1, RUNNING | BIT(COLLECTOR) | BIT(OUT), command_shrink,

@@ -189,7 +189,7 @@ static bool run_check(check *self, gh_error *error) {
 exit_code hunt(const options *given, search_engine *engine, double standard_seconds) {
   check self = {.given = given, .engine = engine, .books = open_account()};
   self.plan = (search_plan){.subject = &self.subject,
-.seconds = standard_seconds,
+                            .seconds = standard_seconds,
                             .on_failure = take_failure,
                             .on_progress = note_progress,
                             .context = &self};

@@ -24,7 +24,8 @@ static void tell(replay *self, const script *ran, exit_code verdict, const char 
   va_start(arguments, format);
   vsnprintf(remark, sizeof remark, format, arguments);
   va_end(arguments);
-  GH_PUSH(self->books.cases, (test_case){gh_format("%s", ran->path), verdict, gh_format("%s", remark)});
+  GH_PUSH(self->books.cases,
+          (test_case){gh_format("%s", ran->path), verdict, gh_format("%s", remark)});
   if (value_of(self->given, OPTION_JSON))
     return;
   put_text(stdout, ran->path);
@@ -101,10 +102,12 @@ static bool sweep(replay *self, const script *ran, gh_error *error) {
   if (!sweep_refusals(&ran->subject, &ran->trace, &self->books, &failure, error))
     return false;
   if (!failure) {
-    tell(self, ran, EXIT_HELD, "holds in a sweep of %" PRIu64 " runs", self->books.traces - runs_before);
+    tell(self, ran, EXIT_HELD, "holds in a sweep of %" PRIu64 " runs",
+         self->books.traces - runs_before);
     return true;
   }
-  tell(self, ran, EXIT_VIOLATED, "violates %s when a request is refused", failure->failure.invariant);
+  tell(self, ran, EXIT_VIOLATED, "violates %s when a request is refused",
+       failure->failure.invariant);
   failure->seconds = seconds_spent(&self->books);
   investigate(failure);
   publish(self->given, &self->books, failure);
@@ -159,9 +162,10 @@ static bool replay_script(replay *self, const script *next, gh_error *error) {
 
 exit_code command_replay(const options *given) {
   replay self = {.given = given, .books = open_account()};
-    spell_options(&self.overrides, given,
-                1U << OPTION_COLLECTOR | 1U << OPTION_FAULT | 1U << OPTION_SET | 1U << OPTION_GC_STRESS);
-GH_PUSH(self.overrides, NULL);
+  spell_options(&self.overrides, given,
+                1U << OPTION_COLLECTOR | 1U << OPTION_FAULT | 1U << OPTION_SET |
+                    1U << OPTION_GC_STRESS);
+  GH_PUSH(self.overrides, NULL);
   if (value_of(given, OPTION_TRACE_GC) || value_of(given, OPTION_STATS))
     self.books.recordings = json_array();
   script_list scripts = {0};

@@ -2,12 +2,12 @@
  *
  *     ghostheap-fuzz-target [OPTION...] COLLECTOR LEDGER
  *
- * An input is a recipe, and a violation is an abort. The ledger is a job in a file that the campaign
- * reads. Features and the branches of an instrumented collector share the coverage map. */
+ * An input is a recipe, and a violation is an abort. The ledger is a job in a file that the
+ * campaign reads. Features and the branches of an instrumented collector share the coverage map. */
 #include "../commands/setup.h"
 #include "../report/text.h"
-#include "../system/spawn.h"
 #include "../run/runner.h"
+#include "../system/spawn.h"
 #include "afl.h"
 
 #include <signal.h>
@@ -34,7 +34,8 @@ static runner *own;
 
 void __sanitizer_cov_trace_pc(void) {
   uint64_t block = (uintptr_t)__builtin_return_address(0) * UINT64_C(0x9e3779b97f4a7c15);
-  __sanitizer_cov_trace_pc_guard(&guards[FEATURE_COUNT + ((block ^ latest_block) >> (64 - BRANCH_BITS))]);
+  __sanitizer_cov_trace_pc_guard(
+      &guards[FEATURE_COUNT + ((block ^ latest_block) >> (64 - BRANCH_BITS))]);
   latest_block = block >> 1;
 }
 

@@ -85,7 +85,8 @@ json_t *account_json(const account *books, const subject *checked) {
                    "exercised", exercised, "findings", findings, "known", (json_int_t)books->known,
                    "doubt", optional_json(books->doubt), "interrupted", was_interrupted(),
                    "clauses", checked ? clauses_json(books, checked) : NULL, "unexercised",
-                   checked ? surfaces_json(books, checked) : NULL, "recordings", books->recordings, "stability", books->stability > 0 ? json_real(books->stability) : NULL);
+                   checked ? surfaces_json(books, checked) : NULL, "recordings", books->recordings,
+                   "stability", books->stability > 0 ? json_real(books->stability) : NULL);
 }
 
 static json_t *strings_json(const char *const *strings, size_t most) {

@@ -77,7 +77,8 @@ static void add_cases(suite *self, const account *books) {
 bool write_junit(const char *path, const account *books, const subject *checked, gh_error *error) {
   char *cases;
   size_t length;
-  suite self = {gh_open_text(&cases, &length), checked ? checked->plugin->collector->name : "traces"};
+  suite self = {gh_open_text(&cases, &length),
+                checked ? checked->plugin->collector->name : "traces"};
   add_cases(&self, books);
   fclose(self.out);
   size_t failures = self.counts[EXIT_VIOLATED];

@@ -186,7 +186,7 @@ void print_summary(FILE *out, const account *books) {
     list_item(&exercised, "objects_written %" PRIu64, books->figures.objects_written);
   }
   end_listing(&exercised);
-    if (books->stability > 0)
+  if (books->stability > 0)
     fprintf(out, "  %-*s%.2f%%\n", LABEL_WIDTH, "stability", 100 * books->stability);
   if (books->known > 0)
     fprintf(out, "  %-*s%" PRIu64 " failure%s, expected or on file\n", LABEL_WIDTH, "known",

@@ -24,8 +24,8 @@ path_list shipped_collectors(void);
 const plugin *load_shipped_plugin(const char *name, gh_error *cause);
 /* A shipped collector's name, or a plugin's path. */
 const plugin *load_plugin(const char *name_or_path, gh_error *error);
-/* The same collector as it is shipped "observed" by store hooks or "instrumented" for AFL++, or else
- * the plugin itself. */
+/* The same collector as it is shipped "observed" by store hooks or "instrumented" for AFL++, or
+ * else the plugin itself. */
 const plugin *load_other_build(const plugin *plain, const char *kind, gh_error *error);
 
 #endif

@@ -24,7 +24,7 @@ typedef struct account {
   live_figures figures;
   GH_VECTOR(finding *) findings;
   GH_VECTOR(test_case) cases;
-  double stability; /* zero, or from AFL++ */
+  double stability;   /* zero, or from AFL++ */
   json_t *recordings; /* NULL, or what the collector did in each trace */
   uint64_t known;     /* failures that were expected, or on file */
   char doubt[1024];   /* why the run is inconclusive unless it has findings, or empty */

@@ -8,8 +8,9 @@
 
 /* This process gets that signal when its parent ends. */
 void follow_parent(int signal_number);
-/* Starts a program from PATH, which is asked to end when this one does. `settings` are NAME=VALUE to
- * set and NAME to unset. Both lists end with NULL. It exits with 127 if there is no such program. */
+/* Starts a program from PATH, which is asked to end when this one does. `settings` are NAME=VALUE
+ * to set and NAME to unset. Both lists end with NULL. It exits with 127 if there is no such
+ * program. */
 pid_t spawn_program(char *const *arguments, char *const *settings, int output);
 
 /* A zeroed file in memory that other programs can open by `*path`, which the caller frees. */

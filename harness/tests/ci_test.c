@@ -37,7 +37,8 @@ Test(ci, junit_has_a_case_for_each_trace_whatever_it_is_called) {
 }
 
 Test(ci, searches_under_gnu_parallel_come_to_one_list_of_findings) {
-  cr_assert_eq(shell("HOME=$PWD parallel " PROGRAM " check " BARRIER " --jobs 1 --seed {} --out out-{} "
+  cr_assert_eq(shell("HOME=$PWD parallel " PROGRAM " check " BARRIER
+                     " --jobs 1 --seed {} --out out-{} "
                      "::: 1 2 3 4 >log 2>&1"),
                4, "%s", contents_of("log"));
   cr_expect_eq(shell("test $(cat out-*/*.trace | grep -c ^collector) = 4"), 0);
