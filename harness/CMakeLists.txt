@@ -1,7 +1,8 @@
 pkg_check_modules(HARNESS_NEEDS REQUIRED IMPORTED_TARGET jansson popt libxxhash)
 list(JOIN GHOSTHEAP_SPEC_FLAGS " " spec_flags)
 
-file(GLOB sources CONFIGURE_DEPENDS commands/*.c report/*.c run/*.c search/*.c system/*.c trace/*.c
+file(GLOB sources CONFIGURE_DEPENDS commands/*.c explore/*.c
+  report/*.c run/*.c search/*.c system/*.c trace/*.c
   fuzz/afl.c fuzz/distil.c fuzz/inputs.c)
 add_library(ghostheap_harness OBJECT ${sources})
 target_link_libraries(ghostheap_harness PUBLIC

@@ -7,12 +7,15 @@
 #include <string.h>
 #include <unistd.h>
 
-#define BIT(name) (UINT32_C(1) << OPTION_##name)
+#define BIT(name) (UINT64_C(1) << OPTION_##name)
 #define RUNNING                                                                                    \
   (BIT(FAULT) | BIT(SPEC) | BIT(SET) | BIT(GC_STRESS) | BIT(CHECKING) | BIT(JSON) | BIT(JUNIT))
 #define SEARCHING                                                                                  \
   (BIT(SEED) | BIT(OPS) | BIT(TIME) | BIT(JOBS) | BIT(KEEP_GOING) | BIT(KNOWN) |                   \
    BIT(REQUIRE_SURFACES) | BIT(OUT))
+#define EXPLORING                                                                                  \
+  (BIT(CELLS) | BIT(ROOTS) | BIT(DEPTH) | BIT(LENGTH) | BIT(KIND) | BIT(MERGE) | BIT(MEMORY) |     \
+   BIT(TIME) | BIT(JOBS) | BIT(OUT))
 #define REPLAYING (BIT(COLLECTOR) | BIT(SWEEP) | BIT(TRACE_GC) | BIT(STATS) | BIT(OUT))
 
 typedef struct command {
@@ -20,7 +23,7 @@ typedef struct command {
   const char *operands;
   size_t fewest_operands;
   size_t most_operands;
-  uint32_t options;
+  uint64_t options;
   exit_code (*run)(const options *given);
   const char *summary;
 } command;
@@ -36,6 +39,8 @@ static const command commands[] = {
      "Run traces against what they expect."},
     {"shrink", "TRACE", 1, 1, RUNNING | BIT(COLLECTOR) | BIT(OUT), command_shrink,
      "Make a failing trace as short as it can be."},
+    {"explore", "COLLECTOR", 1, 1, (RUNNING & ~BIT(CHECKING)) | EXPLORING, command_explore,
+     "Try every sequence of operations within --cells and --roots."},
     {"spec lint", "FILE", 1, 1, 0, command_spec_lint, "Say which clauses are not local, and why."},
     {"spec compile", "FILE", 1, 1, 0, command_spec_compile, "Print the C that a spec becomes."},
 };

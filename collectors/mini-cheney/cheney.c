@@ -3,6 +3,10 @@
  * objects whose fields still point into the old space. */
 #include "../parts/cells.h"
 
+#include <string.h>
+
+enum { RUBBISH = 0xa5 };
+
 enum { FORWARD, SCANNED };
 static const char *const checkpoints[] = {"forward", "scanned"};
 
@@ -89,14 +93,18 @@ static void scan_next(cheney_heap *heap) {
   GH_CHECKPOINT(heap->cells.host, SCANNED);
 }
 
+/* From-space is wiped at the end, so that heaps do not differ by what they held long ago. */
 static void collect(void *self) {
   cheney_heap *heap = self;
-  GH_BEGIN_TRACING(heap->cells.host, heap->space, heap->free);
+  cell *from = heap->space;
+  size_t used = (size_t)(heap->free - from);
+  GH_BEGIN_TRACING(heap->cells.host, from, from + used);
   heap->space = heap->scan = heap->free = idle_space(heap);
   forward_roots(heap);
   while (heap->scan + FAULT(SCAN_STOPS_EARLY) < heap->free)
     scan_next(heap);
   GH_END_TRACING(heap->cells.host);
+  memset(from, RUBBISH, used * sizeof *from);
 }
 
 static bool is_full(const cheney_heap *heap) {
@@ -134,6 +142,7 @@ GH_PLUGIN = {
     CELL_PLUGIN,
     .name = "mini-cheney",
     .description = "two-space copying over objects of two fields",
+    .traits = GH_RESTORABLE,
     .faults = GH_LIST(faults),
     .checkpoints = GH_LIST(checkpoints),
     .open = open_heap,

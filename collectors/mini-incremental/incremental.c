@@ -88,7 +88,7 @@ GH_PLUGIN = {
     TRICOLOR_PLUGIN,
     .name = "mini-incremental",
     .description = "incremental tri-colour mark-sweep with an insertion barrier",
-    .traits = GH_NON_MOVING | GH_BORN_WHITE,
+    .traits = GH_NON_MOVING | GH_BORN_WHITE | GH_RESTORABLE | GH_SYMMETRIC_REGISTERS,
     .faults = GH_LIST(faults),
     .allocate = allocate,
     .store = store,

@@ -66,7 +66,7 @@ GH_PLUGIN = {
     TRICOLOR_PLUGIN,
     .name = "mini-marksweep",
     .description = "mark-sweep over objects of two fields",
-    .traits = GH_NON_MOVING,
+    .traits = GH_NON_MOVING | GH_RESTORABLE,
     .faults = GH_LIST(faults),
     .allocate = allocate,
     .store = store,

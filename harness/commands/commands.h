@@ -10,6 +10,7 @@ exit_code command_check(const options *given);
 exit_code command_fuzz(const options *given);
 exit_code command_replay(const options *given);
 exit_code command_shrink(const options *given);
+exit_code command_explore(const options *given);
 exit_code command_spec_lint(const options *given);
 exit_code command_spec_compile(const options *given);
 

@@ -24,10 +24,18 @@ static const struct {
          "mixed (the default), uniform, random, large, trees, splay, queue or chain"},
     [OPTION_LIVE] = {"live", "N", "run on top of this many objects, which stay live"},
     [OPTION_SHAPE] = {"shape", "SHAPE", "what they form: tree (the default) or random"},
+    [OPTION_CELLS] = {"cells", "N", "at most this many objects exist at once"},
+    [OPTION_ROOTS] = {"roots", "N", "there are this many registers"},
+    [OPTION_DEPTH] = {"depth", "N", "a sequence has at most this many operations"},
+    [OPTION_LENGTH] = {"length", "N", "objects have lengths of up to this (default: 2)"},
+    [OPTION_KIND] = {"kind", "NAME", "allocate only this kind of object; may be repeated"},
+    [OPTION_MERGE] = {"merge", "WHAT", "none, names or roots (default: all that the traits allow)"},
+    [OPTION_MEMORY] = {"memory", "MIB", "the room for states (default: 3/4 of the machine's)"},
     [OPTION_SEED] = {"seed", "N", "repeat a search (default: a random one)"},
     [OPTION_OPS] = {"ops", "N", "stop after this many operations"},
-    [OPTION_TIME] = {"time", "SECONDS",
-                     "stop after this long (default: 3, 60 for fuzz, none with --ops)"},
+    [OPTION_TIME] =
+        {"time", "SECONDS",
+         "stop after this long (default: 3 for check and 60 for fuzz, or none with --ops)"},
     [OPTION_JOBS] = {"jobs", "N", "search in this many processes (default: one per processor)"},
     [OPTION_KEEP_GOING] = {"keep-going", NULL, "go on after a finding, and report each one once"},
     [OPTION_KNOWN] = {"known", "DIR", "search past the findings on file here; may be repeated"},
@@ -45,11 +53,11 @@ static const struct {
     [OPTION_HELP] = {"help", NULL, "print this"},
 };
 
-static bool accepts(uint32_t accepted, int which) {
+static bool accepts(uint64_t accepted, int which) {
   return which == OPTION_HELP || accepted >> which & 1;
 }
 
-void print_options(FILE *out, uint32_t accepted) {
+void print_options(FILE *out, uint64_t accepted) {
   for (int i = 0; i < OPTION_COUNT; i++) {
     if (!accepts(accepted, i))
       continue;
@@ -58,7 +66,7 @@ void print_options(FILE *out, uint32_t accepted) {
   }
 }
 
-static bool refuse_unknown(const char *typed, uint32_t accepted, gh_error *error) {
+static bool refuse_unknown(const char *typed, uint64_t accepted, gh_error *error) {
   char name[GH_MAX_NAME];
   snprintf(name, sizeof name, "%.*s", (int)strcspn(typed, "="), typed);
   gh_guess guess = {.wrong = name};
@@ -71,7 +79,7 @@ static bool refuse_unknown(const char *typed, uint32_t accepted, gh_error *error
   return gh_fail(error, "this command has no option '%s'%s", name, gh_guess_hint(&guess));
 }
 
-static bool read_options(options *self, poptContext context, uint32_t accepted, gh_error *error) {
+static bool read_options(options *self, poptContext context, uint64_t accepted, gh_error *error) {
   int code;
   while ((code = poptGetNextOpt(context)) > 0) {
     char *value = forms[code - 1].value ? poptGetOptArg(context) : NULL;
@@ -86,7 +94,7 @@ static bool read_options(options *self, poptContext context, uint32_t accepted, 
   return code == -1 || gh_fail(error, "%s: %s", poptBadOption(context, 0), poptStrerror(code));
 }
 
-bool parse_options(options *self, uint32_t accepted, int argc, char **argv, gh_error *error) {
+bool parse_options(options *self, uint64_t accepted, int argc, char **argv, gh_error *error) {
   struct poptOption table[OPTION_COUNT + 1] = {0};
   size_t count = 0;
   for (int i = 0; i < OPTION_COUNT; i++)
@@ -109,7 +117,7 @@ void options_free(options *self) {
     path_list_free(&self->values[i]);
 }
 
-void spell_options(path_list *words, const options *self, uint32_t which) {
+void spell_options(path_list *words, const options *self, uint64_t which) {
   for (int i = 0; i < OPTION_COUNT; i++) {
     for (size_t j = 0; which >> i & 1 && j < self->values[i].count; j++) {
       GH_PUSH(*words, gh_format("--%s", forms[i].name));

@@ -14,6 +14,13 @@ typedef enum option {
   OPTION_WORKLOAD,
   OPTION_LIVE,
   OPTION_SHAPE,
+  OPTION_CELLS,
+  OPTION_ROOTS,
+  OPTION_DEPTH,
+  OPTION_LENGTH,
+  OPTION_KIND,
+  OPTION_MERGE,
+  OPTION_MEMORY,
   OPTION_SEED,
   OPTION_OPS,
   OPTION_TIME,
@@ -34,6 +41,8 @@ typedef enum option {
   OPTION_COUNT,
 } option;
 
+_Static_assert(OPTION_COUNT <= 64, "a set of options has a bit for each");
+
 typedef struct options {
   path_list operands;
   path_list values[OPTION_COUNT]; /* each time it was given; a switch has "" */
@@ -41,12 +50,12 @@ typedef struct options {
 
 /* `accepted` has a bit for each option. `argv[0]` is skipped. The caller frees the result either
  * way. */
-bool parse_options(options *self, uint32_t accepted, int argc, char **argv, gh_error *error);
+bool parse_options(options *self, uint64_t accepted, int argc, char **argv, gh_error *error);
 void options_free(options *self);
-void print_options(FILE *out, uint32_t accepted);
+void print_options(FILE *out, uint64_t accepted);
 
 /* Adds the words that would give these options again. */
-void spell_options(path_list *words, const options *self, uint32_t which);
+void spell_options(path_list *words, const options *self, uint64_t which);
 
 /* The last value that it was given, or NULL. */
 const char *value_of(const options *self, option which);

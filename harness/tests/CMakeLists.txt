@@ -24,6 +24,8 @@ add_test_plugin(no-table plugins/malformed.c NO_TABLE)
 add_test_plugin(wrong-version plugins/malformed.c WRONG_VERSION)
 add_test_plugin(no-callbacks plugins/malformed.c)
 add_test_plugin(crashing-constructor plugins/malformed.c CRASHING_CONSTRUCTOR)
+add_test_plugin(boaster plugins/boaster.c)
+target_link_libraries(test-plugin-boaster PRIVATE ${CMAKE_DL_LIBS})
 target_compile_definitions(harness-tests PRIVATE PLUGIN_DIR="${CMAKE_CURRENT_BINARY_DIR}")
 
 # A built-in collector with its table renamed, inside a plugin that damages its memory.

@@ -72,6 +72,10 @@ enum gh_trait {
   GH_FINALIZES_IN_REVERSE = 1 << 9, /* of those that die together, the last attached first */
   GH_FINALIZES_TOPOLOGICALLY = 1 << 10, /* not while an object with a finalizer leads to it */
   GH_FINALIZES_AT_SHUTDOWN = 1 << 11,
+  /* All its state is in the memory that `open` borrows, so `explore` can save and restore it. */
+  GH_RESTORABLE = 1 << 12,
+  /* Register i is word i of the export "registers", and swapping two changes nothing else. */
+  GH_SYMMETRIC_REGISTERS = 1 << 13,
 };
 
 enum gh_weakness { GH_WEAK_KEYS = 1 << 0, GH_WEAK_VALUES = 1 << 1 };

@@ -1,0 +1,182 @@
+#include "commands.h"
+
+#include "../explore/report.h"
+#include "../report/json.h"
+#include "../report/junit.h"
+#include "../report/text.h"
+#include "../system/bulk.h"
+#include "../system/linux.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define HEAP_SETTING "cells"
+
+enum { MOST_CELLS = 256, STANDARD_LENGTH = 2, MOST_LENGTH = 1 << 16, MOST_JOBS = 256 };
+enum { WIDEST_REPLAYED_LEVEL = 500000, MEBIBYTE = 1 << 20 };
+
+typedef struct exploration {
+  const options *given;
+  subject subject;
+  trace empty;
+  bounds bounds;
+  alphabet alphabet;
+  expedition plan;
+} exploration;
+
+static bool read_kinds(exploration *self, const gh_collector *collector, gh_error *error) {
+  self->bounds.kinds = value_of(self->given, OPTION_KIND) ? 0 : UINT32_MAX;
+  GH_EACH (name, self->given->values[OPTION_KIND]) {
+    gh_guess guess = {.wrong = *name};
+    size_t kind = 0;
+    for (;
+         kind < collector->kinds.count && strcasecmp(collector->kinds.items[kind].name, *name) != 0;
+         kind++)
+      gh_guess_offer(&guess, collector->kinds.items[kind].name);
+    if (kind == collector->kinds.count)
+      return gh_fail(error, "--kind: %s has no kind '%s'%s", collector->name, *name,
+                     gh_guess_hint(&guess));
+    self->bounds.kinds |= UINT32_C(1) << kind;
+  }
+  return true;
+}
+
+static bool read_bounds(exploration *self, const gh_collector *collector, gh_error *error) {
+  const options *given = self->given;
+  uint64_t cells = 0;
+  uint64_t roots = 0;
+  uint64_t length = STANDARD_LENGTH;
+  if (!integer_option(given, OPTION_CELLS, 1, MOST_CELLS, &cells, error) ||
+      !integer_option(given, OPTION_ROOTS, 1, MOST_EXPLORED_ROOTS, &roots, error) ||
+      !integer_option(given, OPTION_LENGTH, 0, MOST_LENGTH, &length, error))
+    return false;
+  if (cells == 0 || roots == 0)
+    return gh_fail(error, "explore needs its bounds, such as --cells 3 --roots 2");
+  self->bounds = (bounds){(uint32_t)cells, (uint32_t)roots, (uint32_t)length};
+  return read_kinds(self, collector, error);
+}
+
+/* The shrinker must stay within the bounds, so every setting is pinned. */
+static bool apply_bounds(exploration *self, gh_error *error) {
+  trace_header *header = &self->empty.header;
+  if (header->pinned >> SETTING_ROOTS & 1 && header->settings[SETTING_ROOTS] != self->bounds.roots)
+    return gh_fail(error, "--set roots disagrees with --roots");
+  header->settings[SETTING_ROOTS] = self->bounds.roots;
+  for (size_t i = 0; i < setting_count(header->collector); i++) {
+    gh_setting setting = setting_at(header->collector, i);
+    gh_fail(error, "--");
+    if (is_free_setting(header, i) && strcmp(setting.name, HEAP_SETTING) == 0 &&
+        !parse_setting(&setting, value_of(self->given, OPTION_CELLS), &header->settings[i], error))
+      return false;
+  }
+  header->pinned = UINT64_MAX;
+  return true;
+}
+
+static bool read_merging(exploration *self, gh_error *error) {
+  const gh_collector *collector = self->empty.header.collector;
+  const char *obstacle = gh_saving_obstacle(collector);
+  uint64_t most = gh_can_sort_registers(collector) ? MERGE_ROOTS : MERGE_NAMES;
+  uint64_t choice = most = obstacle ? MERGE_NONE : most;
+  if (!choice_option(self->given, OPTION_MERGE, merging_names, &choice, error))
+    return false;
+  self->plan.ground = (terrain){&self->subject, &self->alphabet, (merging)choice};
+  return choice <= most ||
+         gh_fail(error, "--merge %s does not suit %s: %s", merging_names[choice], collector->name,
+                 obstacle ? obstacle : "it lacks GH_SYMMETRIC_REGISTERS, or has finalizers");
+}
+
+static bool read_budget(exploration *self, gh_error *error) {
+  const options *given = self->given;
+  expedition *plan = &self->plan;
+  bool replays = plan->ground.merging == MERGE_NONE;
+  uint64_t jobs = GH_MIN(count_processors(), MOST_JOBS);
+  uint64_t mebibytes = physical_memory() / 4 * 3 / MEBIBYTE;
+  plan->depth = replays ? DEEPEST_REPLAYED : DEEPEST_SAVED;
+  plan->widest_level =
+      replays && !value_of(given, OPTION_DEPTH) ? WIDEST_REPLAYED_LEVEL : UINT64_MAX;
+  plan->seconds = (double)INFINITY;
+  bool read = integer_option(given, OPTION_DEPTH, 0, plan->depth, &plan->depth, error) &&
+              integer_option(given, OPTION_MEMORY, 1, UINT32_MAX, &mebibytes, error) &&
+              integer_option(given, OPTION_JOBS, 1, MOST_JOBS, &jobs, error) &&
+              seconds_option(given, OPTION_TIME, &plan->seconds, error);
+  plan->most_bytes = mebibytes * MEBIBYTE;
+  plan->jobs = (uint32_t)jobs;
+  return read;
+}
+
+/* A heap this small is compared whole in any case, so the build with store hooks is not used. */
+static bool prepare(exploration *self, gh_error *error) {
+  const plugin *loaded = load_plugin(self->given->operands.items[0], error);
+  if (!loaded || !read_bounds(self, loaded->collector, error))
+    return false;
+  self->empty.header = standard_header(loaded->collector);
+  if (!set_up_run(self->given, loaded, &self->empty, &self->subject, error))
+    return false;
+  self->subject.build = loaded;
+  self->subject.checking = GH_CHECK_FULL;
+  return apply_bounds(self, error) && read_merging(self, error) && read_budget(self, error) &&
+         spell_alphabet(&self->alphabet, &self->empty.header, self->bounds, error);
+}
+
+static void doubt_an_empty_pass(account *books, const gh_spec *spec) {
+  const gh_tally *tally = &books->tally;
+  bool evaluated = false;
+  for (size_t i = 0; i < spec->clause_count; i++)
+    evaluated |= tally->evaluations[i] > 0 && spec->clauses[i].events != 1 << GH_ON_INITIALIZE;
+  if (tally->counts[GH_COUNT_ALLOCATED] == 0)
+    raise_doubt(books, "No object was allocated.");
+  if (tally->counts[GH_COUNT_COLLECTIONS] == 0)
+    raise_doubt(books, "No collection was seen.");
+  if (!evaluated)
+    raise_doubt(books, "No clause of the spec was evaluated.");
+}
+
+static exit_code report(const exploration *self, account *books, const extent *reached) {
+  if (!value_of(self->given, OPTION_JSON)) {
+    if (books->findings.count == 0)
+      print_extent(stdout, reached);
+    return conclude(self->given, books, &self->subject);
+  }
+  exit_code verdict = verdict_of(books);
+  const char *junit = value_of(self->given, OPTION_JUNIT);
+  gh_error error;
+  if (junit && !write_junit(junit, books, &self->subject, &error))
+    verdict = complain(&error) && verdict == EXIT_VIOLATED ? verdict : EXIT_BAD_INPUT;
+  json_t *all = account_json(books, &self->subject);
+  json_object_update_new(all, exploration_json(&self->plan.ground, reached));
+  print_json(all);
+  account_free(books);
+  return verdict;
+}
+
+static exit_code run_exploration(exploration *self) {
+  account books = open_account();
+  extent reached;
+  finding *found;
+  gh_error error;
+  if (!prepare(self, &error))
+    return complain(&error);
+  catch_interruptions();
+  if (!value_of(self->given, OPTION_JSON))
+    print_bounds(stdout, &self->plan.ground);
+  books.setup_seconds = seconds_spent(&books);
+  bool usable = explore(&self->plan, &books, &reached, &found, &error);
+  hide_extent();
+  if (!usable)
+    return complain(&error);
+  if (found)
+    publish(self->given, &books, found);
+  else
+    doubt_an_empty_pass(&books, self->subject.spec);
+  return report(self, &books, &reached);
+}
+
+exit_code command_explore(const options *given) {
+  exploration self = {.given = given, .plan.on_progress = show_extent};
+  exit_code verdict = run_exploration(&self);
+  free(self.alphabet.letters.items);
+  return verdict;
+}

@@ -1,0 +1,378 @@
+#include "../explore/codebook.h"
+#include "../explore/visited.h"
+#include "../run/subject.h"
+#include "program.h"
+
+#include <stdlib.h>
+
+SCRATCH_SUITE(explore);
+
+#define SHIPPED BUILD_DIR "/" GHOSTHEAP_LIBRARY "/collectors/"
+#define TOY "'" PLUGIN_DIR "/toy.so'"
+#define BOASTER "'" PLUGIN_DIR "/boaster.so'"
+#define SMALL "--cells 2 --roots 2 --jobs 1"
+
+static const char *const miniatures[] = {"mini-marksweep", "mini-incremental", "mini-cheney"};
+
+static bool is_complete(const json_t *report) {
+  cr_assert(json_is_boolean(json_object_get(report, "complete")));
+  return json_is_true(json_object_get(report, "complete"));
+}
+
+static void boast(const char *path, uint32_t traits) {
+  setenv("BOASTER_PLUGIN", path, true);
+  setenv("BOASTER_TRAITS", text_of("%u", traits), true);
+}
+
+/* A second search that shares no code with the first. It replays, and takes two states as one if
+ * they have the same exported memory, which for a miniature determines all the rest. */
+enum { ROOTS = 2, NIL = ROOTS, LONGEST_PATH = 24, MOST_WORDS = 24, NAIVE_SLOTS = 1 << 15 };
+
+typedef struct naive_state {
+  uint64_t words[MOST_WORDS];
+  uint8_t path[LONGEST_PATH];
+  size_t length;
+} naive_state;
+
+typedef struct naive_search {
+  gh_checker *checker;
+  gh_log log;
+  uint64_t cells;
+  bool sorts;
+  GH_VECTOR(gh_op) ops;
+  GH_VECTOR(naive_state) states;
+  size_t slots[NAIVE_SLOTS];
+} naive_search;
+
+static void list_naive_ops(naive_search *self, bool steps) {
+  GH_PUSH(self->ops, (gh_op){GH_OP_COLLECT});
+  if (steps)
+    GH_PUSH(self->ops, (gh_op){GH_OP_STEP, .number = 1});
+  for (gh_slot a = 0; a < ROOTS; a++) {
+    GH_PUSH(self->ops, (gh_op){GH_OP_NEW, .target = a, .number = 2});
+    for (gh_slot b = 0; b <= NIL; b++) {
+      GH_PUSH(self->ops, (gh_op){GH_OP_COPY, .target = a, .source = b});
+      for (uint32_t field = 0; field < 2; field++) {
+        GH_PUSH(self->ops, (gh_op){GH_OP_STORE, .source = b, .place = {a, GH_FIELD, field}});
+        GH_PUSH(self->ops, (gh_op){GH_OP_LOAD, .target = b, .place = {a, GH_FIELD, field}});
+      }
+    }
+  }
+}
+
+static void read_words(const naive_search *self, naive_state *state) {
+  const gh_state *seen = gh_checker_state(self->checker);
+  uint64_t *next = memset(state->words, 0, sizeof state->words);
+  for (size_t i = 0; i < seen->memory_count; i++) {
+    memcpy(next, seen->memories[i].bytes, seen->memories[i].size);
+    if (self->sorts && strcmp(seen->memories[i].name, "registers") == 0 && next[0] > next[1])
+      memcpy(next, (uint64_t[]){next[1], next[0]}, ROOTS * sizeof *next);
+    next += (seen->memories[i].size + 7) / 8;
+  }
+}
+
+static void reach_naively(naive_search *self, naive_state state) {
+  gh_checker_start(self->checker, &self->cells, GH_NO_FAULT, false);
+  for (size_t i = 0; i < state.length; i++)
+    if (gh_checker_applies(self->checker, &self->ops.items[state.path[i]]))
+      gh_checker_perform(self->checker, &self->ops.items[state.path[i]]);
+  read_words(self, &state);
+  uint64_t hash = 0;
+  for (size_t i = 0; i < MOST_WORDS; i++)
+    hash = gh_hash_in(hash, state.words[i]);
+  for (hash >>= 32; self->slots[hash % NAIVE_SLOTS] != 0; hash++)
+    if (memcmp(self->states.items[self->slots[hash % NAIVE_SLOTS] - 1].words, state.words,
+               sizeof state.words) == 0)
+      return;
+  GH_PUSH(self->states, state);
+  self->slots[hash % NAIVE_SLOTS] = self->states.count;
+}
+
+static void expect_naive_count(const char *name, uint64_t cells, const char *merge, int depth) {
+  gh_error error;
+  const plugin *loaded = load_plugin(text_of(SHIPPED "%s.so", name), &error);
+  cr_assert(loaded, "%s", error.message);
+  naive_search *self = gh_allocate(1, sizeof *self);
+  self->cells = cells;
+  self->sorts = strcmp(merge, "roots") == 0;
+  self->checker = gh_checker_create(
+      loaded->collector, &(gh_spec){0},
+      (gh_checker_options){GH_DEPTH_GHOST, ROOTS + 1, .checking = GH_CHECK_OFF}, &self->log);
+  list_naive_ops(self, loaded->collector->step);
+  reach_naively(self, (naive_state){0});
+  size_t next = 0;
+  for (; next < self->states.count && (int)self->states.items[next].length < depth; next++) {
+    naive_state longer = self->states.items[next];
+    longer.length++;
+    for (size_t op = 0; op < self->ops.count; op++) {
+      longer.path[longer.length - 1] = (uint8_t)op;
+      reach_naively(self, longer);
+    }
+  }
+  const char *run = text_of("explore %s --cells %d --roots 2 --merge %s --depth %d --jobs 2", name,
+                            (int)cells, merge, depth);
+  const json_t *report = ghostheap_json(0, run);
+  cr_expect_eq((size_t)integer_at(report, "states"), self->states.count, "%s: not %zu", run,
+               self->states.count);
+  cr_expect_eq(is_complete(report), next == self->states.count, "%s", run);
+  cr_expect_eq((size_t)integer_at(report, "depth"),
+               self->states.items[self->states.count - 1].length);
+  gh_checker_free(self->checker);
+  free(self->ops.items);
+  free(self->states.items);
+  free(self);
+}
+
+Test(explore, reaches_the_states_that_a_naive_search_does) {
+  expect_naive_count("mini-marksweep", 2, "names", LONGEST_PATH);
+  expect_naive_count("mini-cheney", 1, "names", LONGEST_PATH);
+  expect_naive_count("mini-cheney", 2, "names", 6);
+  expect_naive_count("mini-incremental", 1, "names", LONGEST_PATH);
+  expect_naive_count("mini-incremental", 2, "roots", LONGEST_PATH);
+  expect_naive_count("mini-incremental", 3, "roots", 5);
+}
+
+static bool declares(const json_t *fault, const char *invariant) {
+  const json_t *invariants = json_object_get(fault, "invariants");
+  for (size_t i = 0; i < json_array_size(invariants); i++)
+    if (strcmp(json_string_value(json_array_get(invariants, i)), invariant) == 0)
+      return true;
+  return false;
+}
+
+static size_t count_single_operations(const char *text) {
+  size_t count = 0;
+  for (const char *line = strstr(text, "\n\n") + 1; line[1]; line = strchr(line + 1, '\n'))
+    count += strncmp(line, "\nstep ", strlen("\nstep ")) == 0
+                 ? strtoul(line + strlen("\nstep "), NULL, 10)
+                 : 1;
+  return count;
+}
+
+static void for_each_fault(void (*test)(const char *run, const json_t *fault)) {
+  for (size_t i = 0; i < GH_COUNT_OF(miniatures); i++) {
+    const json_t *listed = json_array_get(ghostheap_json(0, text_of("list %s", miniatures[i])), 0);
+    const json_t *faults = json_object_get(listed, "faults");
+    cr_assert_gt(json_array_size(faults), 0);
+    for (size_t j = 0; j < json_array_size(faults); j++)
+      test(text_of("explore %s --fault %s --roots 2 --jobs 1", miniatures[i],
+                   string_at(json_array_get(faults, j), "name")),
+           json_array_get(faults, j));
+  }
+}
+
+static void is_found(const char *run, const json_t *fault) {
+  const json_t *report = ghostheap_json(1, text_of("%s --cells 3", run));
+  const json_t *found = only_finding(report);
+  cr_expect(declares(fault, string_at(found, "invariant")), "%s", run);
+  cr_expect_not(is_complete(report));
+  ghostheap(1, text_of("replay %s", string_at(found, "trace")));
+  ghostheap(0, text_of("replay %s --fault none", string_at(found, "trace")));
+}
+
+Test(explore, finds_every_fault_of_the_miniatures) {
+  for_each_fault(is_found);
+}
+
+/* The length of the shortest counterexample, or zero. */
+static size_t shortest_of(const char *run) {
+  int status = shell(text_of(PROGRAM " %s --json >report", run));
+  cr_assert(status == 0 || status == 1, "%s exited with %d", run, status);
+  json_t *report = json_loads(contents_of("report"), 0, NULL);
+  size_t length = status ? count_single_operations(string_at(only_finding(report), "text")) : 0;
+  json_decref(report);
+  return length;
+}
+
+static void expect_agreement(const char *run) {
+  cr_expect_eq(shortest_of(run), shortest_of(text_of("%s --merge none", run)), "%s", run);
+}
+
+static void is_found_as_soon_unmerged(const char *run, const json_t *fault) {
+  (void)fault;
+  expect_agreement(text_of("%s --cells 2 --depth 4", run));
+}
+
+Test(explore, merged_and_unmerged_searches_agree) {
+  for_each_fault(is_found_as_soon_unmerged);
+}
+
+Test(explore, saves_states_at_every_depth_of_checking) {
+  for (const char *const *depth = (const char *const[]){"graph", "memory", NULL}; *depth; depth++) {
+    const char *set = text_of("--roots 2 --jobs 1 --set depth=%s", *depth);
+    for (size_t i = 0; i < GH_COUNT_OF(miniatures); i++)
+      cr_expect(
+          is_complete(ghostheap_json(0, text_of("explore %s --cells 1 %s", miniatures[i], set))));
+    const char *run =
+        text_of("explore mini-incremental --fault no-write-barrier --cells 2 %s", set);
+    cr_expect_eq(shortest_of(run), 5);
+  }
+}
+
+/* A read fails from `r0 = new; r0.0 = r0`, before the turn of `r1 = new; r1.1 = r1` comes. */
+Test(explore, a_postponed_invariant_still_gives_the_shortest) {
+  save("two.gcspec",
+       "ensures Longer on read(holder, f): AbsMem[holder, f] == NO_ABS\n"
+       "invariant Shorter: AbsRoot[1] == NO_ABS || AbsMem[AbsRoot[1], 1] == NO_ABS\n");
+  const json_t *found =
+      only_finding(ghostheap_json(1, "explore mini-marksweep --spec two.gcspec " SMALL));
+  expect_text(string_at(found, "invariant"), "Shorter");
+  cr_expect_eq(integer_at(found, "ops"), 2);
+  ghostheap(1, "explore mini-marksweep --spec two.gcspec --depth 2 " SMALL);
+}
+
+Test(explore, the_number_of_jobs_changes_nothing) {
+  const char *run = "explore mini-incremental --fault no-write-barrier --cells 3 --roots 2";
+  const json_t *one = ghostheap_json(1, text_of("%s --jobs 1", run));
+  const json_t *three = ghostheap_json(1, text_of("%s --jobs 3", run));
+  expect_text(string_at(only_finding(three), "text"), string_at(only_finding(one), "text"));
+}
+
+Test(explore, works_on_every_collector) {
+  const json_t *collectors = ghostheap_json(0, "list");
+  for (size_t i = 0; i < json_array_size(collectors); i++) {
+    const json_t *report =
+        ghostheap_json(0, text_of("explore %s --cells 1 --roots 1 --length 1 --depth 2 --jobs 1",
+                                  string_at(json_array_get(collectors, i), "name")));
+    cr_expect_eq(integer_at(report, "depth"), 2);
+    cr_expect_not(is_complete(report));
+  }
+}
+
+Test(explore, replays_what_it_cannot_save) {
+  outcome run = ghostheap(0, "explore " TOY " --cells 1 --roots 1 --depth 3");
+  expect_part(run.out, "each sequence is replayed, because it does not declare GH_RESTORABLE");
+  expect_part(run.out, "and every sequence to depth 3.");
+  expect_part(run.out, "operations that made too many objects");
+  cr_expect_eq(shortest_of("explore " TOY " --fault leaks " SMALL), 3);
+}
+
+Test(explore, a_crash_or_a_hang_is_a_finding) {
+  const char *const cases[][2] = {{"crashes", "Crash"},
+                                  {"exits", "Crash"},
+                                  {"open-crashes", "Crash"},
+                                  {"hangs --set timeout=100", "Hang"}};
+  for (size_t i = 0; i < GH_COUNT_OF(cases); i++) {
+    const json_t *report =
+        ghostheap_json(1, text_of("explore " TOY " --cells 1 --roots 1 --fault %s", cases[i][0]));
+    expect_text(string_at(only_finding(report), "invariant"), cases[i][1]);
+  }
+}
+
+Test(explore, a_failure_that_does_not_repeat_is_inconclusive) {
+  const json_t *report = ghostheap_json(3, "explore " TOY " --fault wears-out " SMALL);
+  expect_part(string_at(report, "doubt"), "not in a fresh process");
+  cr_expect_not(is_complete(report));
+}
+
+static void expect_cut_short(const json_t *report, const char *why) {
+  expect_text(string_at(report, "verdict"), "inconclusive");
+  expect_part(string_at(report, "doubt"), why);
+  cr_expect_not(is_complete(report));
+}
+
+Test(explore, running_out_is_never_complete) {
+  const char *run = "explore mini-incremental --cells 5 --roots 2 --jobs 1";
+  expect_cut_short(ghostheap_json(3, text_of("%s --memory 1", run)), "Memory ran out");
+  expect_cut_short(ghostheap_json(3, text_of("%s --time 0.05", run)), "Time ran out");
+  expect_cut_short(ghostheap_json(3, text_of("%s --depth 0", run)), "No object was allocated");
+  cr_expect_eq(shell(text_of(PROGRAM " %s >out & until grep -q merged out; do sleep 0.01; done; "
+                                     "kill $!; wait $!",
+                             run)),
+               3);
+  expect_part(contents_of("out"), "Not complete");
+  expect_part(contents_of("out"), "It was interrupted.");
+}
+
+Test(explore, says_what_was_bounded) {
+  const json_t *report = ghostheap_json(
+      0, "explore cheney --cells 1 --roots 1 --kind pointers --length 3 --depth 2 --set words=16");
+  const json_t *bounds = json_object_get(report, "bounds");
+  const json_t *kinds = json_object_get(bounds, "kinds");
+  cr_expect_eq(integer_at(bounds, "cells"), 1);
+  cr_expect_eq(integer_at(json_object_get(bounds, "settings"), "words"), 16);
+  cr_expect_eq(json_array_size(kinds), 1);
+  cr_expect_eq(integer_at(json_array_get(kinds, 0), "max_length"), 3);
+  expect_text(json_string_value(json_array_get(json_object_get(bounds, "left_out"), 0)), "chain");
+}
+
+Test(explore, bounds_objects_in_a_heap_that_has_room_for_more) {
+  const json_t *report = ghostheap_json(0, "explore mini-marksweep --set cells=3 " SMALL);
+  cr_expect(is_complete(report));
+  cr_expect_gt(integer_at(report, "beyond"), 0);
+  cr_expect_eq(integer_at(report, "states"),
+               integer_at(ghostheap_json(0, "explore mini-marksweep " SMALL), "states"));
+}
+
+Test(explore, refuses_bad_bounds) {
+  expect_refusal("explore mini-cheney --cells 2", "needs its bounds");
+  expect_refusal("explore mini-cheney --cells 0 --roots 1", "--cells must be");
+  expect_refusal("explore mini-cheney --set roots=3 " SMALL, "disagrees with --roots");
+  expect_refusal("explore mini-cheney --kind cel " SMALL, "did you mean 'cell'?");
+  expect_refusal("explore mini-cheney --merge roots " SMALL, "GH_SYMMETRIC_REGISTERS");
+  expect_refusal("explore " TOY " --merge names " SMALL, "GH_RESTORABLE");
+  expect_refusal("explore " TOY " --length 60 --cells 1 --roots 32", "different operations");
+  expect_refusal("explore " TOY " --fault gives-up " SMALL, "the moon is full");
+}
+
+Test(explore, notices_a_trait_that_is_false) {
+  boast(PLUGIN_DIR "/toy.so", GH_RESTORABLE);
+  expect_refusal("explore " BOASTER " " SMALL, "borrowed or gave back memory after open");
+  boast(PLUGIN_DIR "/toy.so", GH_RESTORABLE | GH_SYMMETRIC_REGISTERS);
+  expect_refusal("explore " BOASTER " " SMALL, "exported as 'registers'");
+}
+
+Test(explore, a_key_stands_for_one_state_in_every_process) {
+  enum { PIECES = 60, STATES = 300 };
+  static gh_piece states[STATES][PIECES];
+  static uint32_t keys[STATES][WIDEST_KEY];
+  gh_piece decoded[PIECES] = {0};
+  ledger *shared = ledger_create();
+  codebook *writers[] = {codebook_create(shared, decoded, PIECES),
+                         codebook_create(shared, decoded, PIECES)};
+  for (size_t i = 1; i < STATES; i++) {
+    size_t parent = draw_below((uint32_t)i);
+    gh_revision changes[3];
+    memcpy(states[i], states[parent], sizeof states[i]);
+    for (uint32_t j = 0, piece = draw_below(PIECES - 2); j < GH_COUNT_OF(changes); j++, piece++)
+      changes[j] =
+          (gh_revision){states[i][piece] = (gh_piece){draw_below(4), draw_below(4)}, piece};
+    decode(writers[i % 2], (state_key){keys[parent], WIDEST_KEY});
+    state_key made = encode(writers[i % 2], (gh_revisions){changes, GH_COUNT_OF(changes)});
+    memcpy(keys[i], made.limbs, made.width * sizeof *made.limbs);
+  }
+  codebook *reader = codebook_create(shared, decoded, PIECES);
+  for (size_t i = 0; i < STATES; i++) {
+    gh_revisions changes = decode(reader, (state_key){keys[i], WIDEST_KEY});
+    GH_EACH (change, changes)
+      decoded[change->piece] = change->value;
+    cr_assert_arr_eq(decoded, states[i], sizeof decoded);
+  }
+  codebook_free(reader);
+  codebook_free(writers[0]);
+  codebook_free(writers[1]);
+  ledger_free(shared);
+}
+
+Test(explore, keeps_each_key_once_as_keys_widen) {
+  enum { VALUES = 40, BATCHES = 60, BATCH = 2000 };
+  static bool drawn[VALUES][VALUES][VALUES];
+  static uint32_t limbs[BATCH * 4];
+  visited seen = {.most_bytes = UINT64_MAX};
+  size_t distinct = 0;
+  for (uint32_t round = 0; round < BATCHES; round++) {
+    rows found = {limbs};
+    for (size_t i = 0; i < BATCH; i++) {
+      uint32_t width = 1 + draw_below(1 + round % 3);
+      uint32_t digits[3] = {0};
+      for (size_t j = 0; j < width; j++)
+        digits[j] = draw_below(VALUES);
+      distinct += !drawn[digits[0]][digits[1]][digits[2]];
+      drawn[digits[0]][digits[1]][digits[2]] = true;
+      add_row(&found, 0, (state_key){digits, width});
+    }
+    cr_assert(visit_all(&seen, &found));
+    cr_assert_eq(seen.states.count, distinct);
+  }
+  visited_free(&seen);
+}
