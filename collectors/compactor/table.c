@@ -14,14 +14,9 @@ static uint8_t *bucket_for(table_body *body, const void *key) {
   return &body->buckets[place];
 }
 
-static table_entry *find(table_body *body, const void *key) {
-  uint8_t place = *bucket_for(body, key);
-  return place != 0 ? &body->entries[place - 1] : NULL;
-}
-
 void *table_get(cell *table, const void *key) {
-  const table_entry *entry = find(body_of(table), key);
-  return entry ? entry->value : NULL;
+  uint8_t place = *bucket_for(body_of(table), key);
+  return place != 0 ? body_of(table)->entries[place - 1].value : NULL;
 }
 
 static bool add(cell *table, table_entry entry) {
@@ -41,9 +36,10 @@ static void erase(cell *table, table_entry *entry) {
 }
 
 bool table_set(cell *table, void *key, void *value) {
-  table_entry *entry = find(body_of(table), key);
-  if (!entry)
+  uint8_t place = *bucket_for(body_of(table), key);
+  if (place == 0)
     return !value || add(table, (table_entry){key, value});
+  table_entry *entry = &body_of(table)->entries[place - 1];
   if (value)
     entry->value = value;
   else
