@@ -43,6 +43,7 @@ static bool is_gray(void *collector, uintptr_t item) {
 static void scan_all(compactor *self) {
   static const gray_policy policy = {scan, next_item, is_gray};
   gray_set_drain(&self->gray, &policy, self, SIZE_MAX);
+  CHECKPOINT(AT_MARKED);
 }
 
 /* A finalizer falls due if its target is white, and has that marked after all. */
@@ -52,6 +53,7 @@ static void keep_for_finalizers(compactor *self) {
     registry[i].is_due |= is_white(self, registry[i].target);
   for (size_t i = 0; i < self->registered && !FAULT("dead-target-stays-registered"); i++)
     shade(self, &registry[i].target);
+  scan_all(self);
 }
 
 static void mark(compactor *self) {
@@ -60,8 +62,8 @@ static void mark(compactor *self) {
       compactor_visit_roots(self, kind, shade);
   shade(self, &self->finalizing);
   scan_all(self);
-  keep_for_finalizers(self);
-  scan_all(self);
+  if (self->registered > 0)
+    keep_for_finalizers(self);
 }
 
 static void clear_weak_edge(compactor *self, cell *node) {
@@ -95,7 +97,6 @@ static void begin_collection(compactor *self) {
   self->phase = MARKING;
   GH_BEGIN_TRACING(self->heap.host, self->heap.start, self->heap.end);
   mark(self);
-  CHECKPOINT(AT_MARKED);
   compactor_visit_objects(self, clear_dead_targets);
   GH_END_TRACING(self->heap.host);
   self->phase = SWEEPING;

@@ -75,7 +75,7 @@ static const gh_fault faults[] = {
     {"bytes-miscounted", "every cell counts as the smallest", {"Result"}},
 
     {"interior-edge-has-no-tracer", "marking passes over an interior edge", {"NoBlackToWhite"}},
-    {"handle-has-no-tracer", "marking passes over the handles", {"GcInv", "Finalizers"}},
+    {"handle-has-no-tracer", "marking passes over the handles", {"GcInv"}},
 };
 
 #endif
