@@ -24,7 +24,7 @@ typedef struct chunk {
   word *end;
 } chunk;
 
-/* The last two are for a collector that has containers.h. A weak reference has one element. */
+/* A container is for a collector that has containers.h. A weak reference's last field is weak. */
 typedef enum object_role { PLAIN, CONTAINER, WEAK_REFERENCE } object_role;
 
 /* A descriptor lies outside the heap, and outlives the objects that point to it. */

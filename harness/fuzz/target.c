@@ -69,7 +69,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
   gh_error error;
   follow_parent(SIGKILL);
   if (!set_up(*argc, *argv, &error))
-    _exit(complain(&error));
+    _exit((int)complain(&error));
   own = runner_create(&checked, ledger);
   __sanitizer_cov_trace_pc_guard_init(guards, guards + GH_COUNT_OF(guards));
   *argc = 1;

@@ -20,7 +20,7 @@ static void put_escaped(FILE *out, const char *text) {
     if (strchr("<>&\"", *next))
       fprintf(out, "&#%d;", *next);
     else
-      put_text(out, (char[]){is_noncharacter ? '?' : *next, '\0'});
+      put_text(out, is_noncharacter ? "?" : (char[]){*next, '\0'});
     next += is_noncharacter ? 2 : 0;
   }
   json_decref(valid);

@@ -28,8 +28,12 @@ typedef struct searcher {
   GH_VECTOR(size_t) known_after; /* by the number of batches settled */
 } searcher;
 
+static size_t lane_number(const searcher *self, uint64_t number) {
+  return number % GH_MAX(self->lane_count, 1);
+}
+
 static worker *lane_of(const searcher *self, uint64_t number) {
-  return self->lanes[number % self->lane_count];
+  return self->lanes[lane_number(self, number)];
 }
 
 /* Building the first live heap is not taken out of the budget. */
@@ -57,7 +61,7 @@ static feedback feedback_for(const searcher *self, uint64_t number) {
   if (!self->known)
     return (feedback){0};
   return (feedback){self->known, self->known_after.items[guides_of(number)],
-                    &self->found[number % self->lane_count]};
+                    &self->found[lane_number(self, number)]};
 }
 
 /* Most failures come early, so jobs are added as batches end. */

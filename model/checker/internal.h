@@ -97,23 +97,23 @@ struct gh_checker {
   void *heap; /* NULL once it is shut down */
   bool explain;
   bool outside_operations; /* the heap is being opened or closed */
+  bool always_surveys;
 
   gh_state state;
   gh_builder builder;
   gh_region placed; /* without ghost calls: where each held object was last seen */
   gh_allocator allocator;
   gh_surveyor surveyor;
-  bool always_surveys;
 
   const gh_activity *activity;
-  gh_error_kind error; /* of the callback under way, or zero */
   gh_adversity adversity;
   GH_VECTOR(gh_op) deeds; /* the operation that attached each of graph.finalizable */
-  uint32_t finalizers_running;
-  bool calm; /* the collector has had nothing to do since the latest full collection */
   GH_VECTOR(gh_aside) asides;
-  uint32_t hazard_depths[GH_MAX_DECLARED];
   gh_gate gate;
+  uint32_t hazard_depths[GH_MAX_DECLARED];
+  gh_error_kind error; /* of the callback under way, or zero */
+  uint32_t finalizers_running;
+  bool calm;        /* the collector has had nothing to do since the latest full collection */
   bool anticipated; /* the liveness marks leave out what the operation overwrites */
 
   gh_moment before[GH_EVENT_COUNT];
