@@ -105,13 +105,24 @@ static void forward_old_fields(void *collector, object *gray) {
   CHECKPOINT(SCANNED);
 }
 
-/* Scanning an object of either list may add to both. */
+/* Empties each list in turn, and returns how many old objects it looked at. */
+static size_t scan_round(generational *self) {
+  while (evacuate_next(&self->evacuator, &self->young.queue))
+    CHECKPOINT(SCANNED);
+  return marker_drain(&self->marker, SIZE_MAX);
+}
+
+/* Scanning an old object may fill the queue again, so rounds go on until one adds no work. */
 static void scan_survivors(generational *self) {
   self->marker.scan = forward_old_fields;
+  if (scan_round(self) == 0 || FAULT(QUEUE_NOT_REVISITED))
+    return;
+  size_t work = 0;
+  size_t before;
   do {
-    while (evacuate_next(&self->evacuator, &self->young.queue))
-      CHECKPOINT(SCANNED);
-  } while (marker_drain(&self->marker, SIZE_MAX) > 0 && !FAULT(QUEUE_NOT_REVISITED));
+    before = work;
+    work = scan_round(self) + (FAULT(DEEP_ROUND_TAKEN_FOR_TOTAL) ? 0 : before);
+  } while (work != before);
 }
 
 void generational_collect_minor(generational *self) {

@@ -81,6 +81,10 @@ static const gh_fault faults[] = {
     [FRAME_NOT_LINKED] = {"frame-not-linked",
                           "the allocating function's frame is no root during the allocation",
                           {"GcInv"}},
+    [DEEP_ROUND_TAKEN_FOR_TOTAL] =
+        {"deep-round-taken-for-total",
+         "mark stack: scanning ends when a round does just as much work as the one before",
+         {"GcInv"}},
     {"full-set-drops-holder", "a holder that finds the list full is dropped", {"RememberedSet"}},
     {"drained-holder-keeps-bit", "a holder that leaves the list keeps its bit", {"RememberedSet"}},
     {"overflow-only-grows-up",

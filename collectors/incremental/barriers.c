@@ -73,11 +73,22 @@ void *incremental_look_up(incremental *self, object *container, const object *ke
   return found ? incremental_read(self, container, &found->value) : NULL;
 }
 
-object *incremental_key_at(incremental *self, object *container, size_t number) {
-  entry *found = tail_of(container)->entries;
+static const entry *entry_at(object *container, size_t number) {
+  const entry *found = tail_of(container)->entries;
   for (; found && number > 0; number--)
     found = found->next;
-  return found ? incremental_read(self, container, &found->key) : NULL;
+  return found;
+}
+
+/* The cursor follows the latest iteration, so that it does not walk the list again for each key. */
+object *incremental_key_at(incremental *self, object *container, size_t number) {
+  bool continues = self->cursor.container == container && self->cursor.visited == number;
+  const entry *found = continues ? self->cursor.last->next : entry_at(container, number);
+  if (!found)
+    return NULL;
+  if (continues || number == 0)
+    self->cursor = (entry_cursor){container, found, number + 1};
+  return incremental_read(self, container, &found->key);
 }
 
 /* A collection may remove entries, so the link is looked for only afterwards. */
@@ -87,6 +98,7 @@ static bool add_entry(incremental *self, object *container, object *key, void *v
     return false;
   entry *added =
       containers_add_entry(&self->containers, stale ? stale : entry_link(container, key));
+  self->cursor = (entry_cursor){0};
   incremental_write(self, container, &added->key, key);
   incremental_write(self, container, &added->value, value);
   return true;
@@ -96,6 +108,7 @@ static void delete_entry(incremental *self, object *container, entry **link) {
   write_barrier(self, container, (*link)->key, NULL);
   write_barrier(self, container, (*link)->value, NULL);
   containers_remove_entry(&self->containers, link);
+  self->cursor = (entry_cursor){0};
 }
 
 bool incremental_put(incremental *self, object *container, object *key, void *value) {

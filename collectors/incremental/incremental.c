@@ -34,6 +34,7 @@ void incremental_create(incremental *self, incremental_memory memory, incrementa
                         .roots = roots,
                         .marker = {&self->arena, empty_gray_set(memory.marked, host), scan, self},
                         .sweeper = {&self->arena, &self->free, memory.marked.heap},
+                        .entry_count = memory.entry_count,
                         .finalizers = {hooks, host}};
   free_space_create(&self->free, (chunk){self->arena.start, self->arena.end}, host);
   containers_create(&self->containers, memory.entries, memory.entry_count);
@@ -57,6 +58,7 @@ static void shade_roots(incremental *self) {
 static void begin_marking(incremental *self) {
   GH_BEGIN_TRACING(self->arena.host, self->arena.start, self->arena.end);
   self->phase = MARKING;
+  self->passes = 0;
   if (scans_roots_once(self))
     shade_roots(self);
 }
@@ -66,12 +68,13 @@ static bool has_gray(const incremental *self) {
 }
 
 /* Nothing is gray, yet the program may still reach a white object: from a root, or under a weak
- * key.
- */
+ * key. Left alone, a cycle takes a pass for the roots, at most one for each entry, and an idle one
+ * before and after resurrection. That is no limit, as the program can cause any number more. */
 static bool shade_stragglers(incremental *self) {
   if (!scans_roots_once(self))
     shade_roots(self);
-  if (!FAULT(EPHEMERONS_NOT_REVISITED))
+  bool gives_up = FAULT(DEEP_PASSES_RUN_OUT) && ++self->passes > 1 + self->entry_count + 2;
+  if (!gives_up && !FAULT(EPHEMERONS_NOT_REVISITED))
     weak_shade_ephemerons(&self->marker, &self->containers);
   return has_gray(self);
 }
@@ -84,12 +87,15 @@ static bool resurrect(incremental *self) {
   if (FAULT(VALUES_CLEARED_LAST))
     finalizers_resurrect(&self->finalizers, &self->marker);
   weak_clear(&self->marker, &self->containers, WEAK_VALUES);
+  if (!FAULT(DEEP_CURSOR_OUTLIVES_ENTRY))
+    self->cursor = (entry_cursor){0};
   finalizers_resurrect(&self->finalizers, &self->marker);
   return has_gray(self);
 }
 
 static void end_marking(incremental *self) {
   weak_clear(&self->marker, &self->containers, WEAK_KEYS);
+  self->cursor = (entry_cursor){0};
   CHECKPOINT(MARKED);
   weak_forget_dead(&self->marker, &self->containers);
   GH_END_TRACING(self->arena.host);

@@ -28,6 +28,13 @@ typedef struct incremental_policy {
 
 typedef enum cycle_phase { IDLE, MARKING, SWEEPING } cycle_phase;
 
+/* Where an iteration has got to. Whatever adds or removes an entry zeroes this. */
+typedef struct entry_cursor {
+  const object *container;
+  const entry *last; /* that was visited */
+  size_t visited;
+} entry_cursor;
+
 typedef struct incremental {
   incremental_policy policy;
   arena arena; /* a tag is a colour */
@@ -36,6 +43,9 @@ typedef struct incremental {
   marker marker;
   sweeper sweeper;
   container_set containers;
+  entry_cursor cursor;
+  size_t entry_count; /* in the pool */
+  size_t passes;      /* over the ephemerons, in this cycle */
   finalizers finalizers;
   cycle_phase phase;
   size_t used_words; /* by objects, dead or alive */

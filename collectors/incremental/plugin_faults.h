@@ -78,6 +78,14 @@ static const gh_fault faults[] = {
     [FAILED_START_LEAKS] = {"failed-start-leaks",
                             "a heap that cannot be opened keeps its first block",
                             {"Shutdown"}},
+    [DEEP_CURSOR_OUTLIVES_ENTRY] =
+        {"deep-cursor-outlives-entry",
+         "stale pointer: an iteration keeps its place although weak values have been cleared",
+         {"MutatorInv"}},
+    [DEEP_PASSES_RUN_OUT] =
+        {"deep-passes-run-out",
+         "ephemeron: passes are limited to what a cycle needs if the program never runs in it",
+         {"GcInv", "ObjInv"}},
     {"cache-survives-sweep",
      "the cache is used while the sweep frees its words again",
      {"FreeSpace"}},

@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-enum { ENTRY_VALUES = 2 }; /* a key, and then its value */
-
 static bool is_stale(const slots *self, value item) {
   return is_handle(item) && !slot_table_find(&self->table, item);
 }
@@ -89,6 +87,13 @@ slots_status slots_key(const slots *self, value table, uint32_t number, value *r
   return SLOTS_OK;
 }
 
+/* Where there is no room to double, there may be for a quarter more entries. */
+static bool grow_a_little(slots *self, slot *table) {
+  size_t entries = (table->length - table->head) / ENTRY_VALUES;
+  size_t more = entries / 4 * ENTRY_VALUES;
+  return more > 0 && slots_resize(self, table, table->length + more);
+}
+
 /* An interpreter has popped the operands by now, so nothing else may be keeping them alive. */
 static bool grow(slots *self, slot *table, value key, value item) {
   value *scope = slots_push(self, TEMPORARIES, OWN_TEMPORARIES);
@@ -98,6 +103,9 @@ static bool grow(slots *self, slot *table, value key, value item) {
   scope[1] = key;
   scope[2] = FAULT(OPERAND_UNROOTED) ? NIL : item;
   bool has_grown = slots_resize(self, table, 2 * (size_t)table->block->capacity + 1);
+  if (FAULT(DEEP_RETRY_IS_UNROOTED))
+    slots_pop(self, TEMPORARIES, scope);
+  has_grown = has_grown || grow_a_little(self, table);
   if (has_grown || !FAULT(FAILED_GROWTH_LEAVES_SCOPE))
     slots_pop(self, TEMPORARIES, scope);
   return has_grown;

@@ -75,6 +75,17 @@ bool slots_resize(slots *self, slot *holder, size_t capacity) {
   return true;
 }
 
+/* The block keeps room to grow by half, in whole entries. The rest of it becomes a gap. */
+void slots_trim(slots *self, slot *table) {
+  if (!table->block || table->length > table->block->capacity / 4)
+    return;
+  uint32_t spare = table->length / 2;
+  if (!FAULT(DEEP_TRIM_SPLITS_AN_ENTRY))
+    spare -= spare % ENTRY_VALUES;
+  self->charged -= block_bytes(table->block->capacity) - block_bytes(table->length + spare);
+  table->block->capacity = table->length + spare;
+}
+
 /* The program has no handle of the object yet, so only this scope keeps it from a collection. */
 static bool give_first_block(slots *self, slot *newborn, size_t capacity) {
   value *scope = slots_push(self, TEMPORARIES, 1);

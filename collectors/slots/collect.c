@@ -91,6 +91,8 @@ static void sweep(slots *self) {
       slots_free(self, each);
     else if (!FAULT(SURVIVOR_STAYS_BLACK))
       each->color = SLOT_WHITE;
+    if (each->kind == KIND_TABLE)
+      slots_trim(self, each);
   }
   storage_gather_gaps(&self->storage);
 }

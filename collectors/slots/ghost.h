@@ -36,6 +36,8 @@ enum {
   FAILED_NEW_KEEPS_SLOT,
   FAILED_START_LEAKS,
   SHUTDOWN_LEAKS,
+  DEEP_TRIM_SPLITS_AN_ENTRY,
+  DEEP_RETRY_IS_UNROOTED,
 };
 
 /* The heap does nothing to a handle that goes stale. For the model, though, a weak edge has been

@@ -126,6 +126,14 @@ static const gh_fault faults[] = {
         {"failed-start-leaks", "a start that fails half-way gives nothing back", {"Shutdown"}},
     [SHUTDOWN_LEAKS] =
         {"shutdown-leaks", "the worklist is never given back", {"Shutdown"}},
+    [DEEP_TRIM_SPLITS_AN_ENTRY] =
+        {"deep-trim-splits-an-entry",
+         "size bounds: a trimmed table has room for half an entry, and takes a whole one",
+         {"Storage"}},
+    [DEEP_RETRY_IS_UNROOTED] =
+        {"deep-retry-is-unrooted",
+         "out-of-memory path: a table that cannot double asks for less with its operands unrooted",
+         {"GcInv"}},
     {"overflow-forgotten", "an object that finds the worklist full is dropped", {"GrayCovered"}},
 };
 /* clang-format on */
