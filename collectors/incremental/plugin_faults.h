@@ -19,7 +19,7 @@ static const gh_fault faults[] = {
                                    {"Snapshot", "NoBlackToWhite"}},
     [BARRIER_ON_WHILE_SWEEPING] = {"barrier-on-while-sweeping",
                                    "the write barrier goes on after marking has ended",
-                                   {"BadGhostCall", "Write"}},
+                                   {"BadGhostCall", "Write", "GcInv"}},
     [BULK_COPY_HAS_NO_BARRIER] = {"bulk-copy-has-no-barrier",
                                   "a copy of many slots passes the write barrier by",
                                   {"NoBlackToWhite", "Snapshot"}},
