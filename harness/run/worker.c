@@ -85,6 +85,7 @@ static _Noreturn void serve(const worker *self, int channel) {
   own_words = self->words;
   own_runner = runner_create(self->subject, self->job);
   watch_for_death();
+  return_large_blocks();
   report_exhaustion_to(note_exhaustion, &self->job->log);
   for (char byte; read(channel, &byte, 1) == 1 && run_job(own_runner);) {
     self->words->leaving = self->job->batch.quota > 0 && self->job->log.status == GH_HELD;

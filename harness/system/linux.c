@@ -4,6 +4,7 @@
 
 #include <alloca.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -14,7 +15,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { STACK_ALIGNMENT = 1 << 20, FIXED_TIME = 1000000000 };
+enum { STACK_ALIGNMENT = 1 << 20, LARGE_BLOCK = 4 << 20, FIXED_TIME = 1000000000 };
 
 /* Plugins and their runtimes get this in place of the C library's, so that a trace repeats. */
 __attribute__((visibility("default"))) time_t time(time_t *timer) {
@@ -64,6 +65,11 @@ int open_scratch_file(size_t bytes) {
   if (file < 0 || ftruncate(file, (off_t)bytes) || fcntl(file, F_ADD_SEALS, F_SEAL_GROW))
     die_of("make a file in memory");
   return file;
+}
+
+void return_large_blocks(void) {
+  mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK);
+  mallopt(M_TRIM_THRESHOLD, 2 * LARGE_BLOCK);
 }
 
 static void redirect(int output) {

@@ -15,7 +15,7 @@
 
 #include <inttypes.h>
 
-enum { SMALL_HEAP = 256, EFFORT_ALLOWED = 1 << 18 }; /* both in objects */
+enum { SMALL_HEAP = 256, LARGE_HEAP = 1 << 14, EFFORT_ALLOWED = 1 << 18 }; /* all in objects */
 
 static gh_checker *owner_of(gh_evaluation *evaluation) {
   return (gh_checker *)(void *)((char *)evaluation - offsetof(gh_checker, watched.evaluation));
@@ -35,6 +35,9 @@ void gh_prepare_evaluation(gh_checker *checker) {
   checker->watched.evaluation.mark_live = gh_mark_live;
   checker->watched.evaluation.made =
       (gh_made_regions){.clear = gh_region_clear, .set = gh_region_set, .reach = gh_reach};
+  for (size_t i = 0; i < checker->spec->group_count; i++)
+    if (!gh_clause_obstacle(&checker->spec->groups[i], checker->collector, checker->options.depth))
+      checker->groups.usable |= UINT32_C(2) << i;
 }
 
 static gh_state *old_state_for(gh_checker *checker, const gh_clause *clause) {
@@ -53,6 +56,18 @@ static gh_outcome recheck(gh_checker *checker, const gh_duty *duty) {
   return standing->outcome;
 }
 
+static bool group_holds(gh_checker *checker, uint32_t group) {
+  uint32_t bit = UINT32_C(1) << group;
+  if (checker->groups.usable & ~checker->groups.tried & bit) {
+    checker->groups.tried |= bit;
+    checker->groups.under_way = true;
+    if (checker->spec->groups[group - 1].check(&checker->watched.evaluation, &checker->state))
+      checker->groups.held |= bit;
+    checker->groups.under_way = false;
+  }
+  return checker->groups.held & bit;
+}
+
 /* What is watched is only the old state that the journal keeps. */
 static gh_outcome outcome_of(gh_checker *checker, const gh_duty *duty) {
   const gh_clause *clause = duty->clause;
@@ -66,6 +81,8 @@ static gh_outcome outcome_of(gh_checker *checker, const gh_duty *duty) {
     if (outcome != GH_CLAUSE_FALSE)
       return outcome;
   }
+  if (clause->group && group_holds(checker, clause->group))
+    return GH_CLAUSE_TRUE;
   return clause->check(&checker->watched.evaluation, &checker->state);
 }
 
@@ -84,13 +101,15 @@ static __attribute__((noinline)) bool rest_hold(gh_checker *checker, const gh_mo
 }
 
 /* If not, checker->duty is the first that does not. A unit that meets something undefined may have
- * been at a key that is no longer in its domain, so the rest is then evaluated plainly. */
+ * been at a key that is no longer in its domain, and a group may have been at a later clause, so
+ * the rest is then evaluated plainly. */
 static bool all_hold(gh_checker *checker, const gh_moment *moment) {
   checker->duty = moment->duties.items;
+  checker->groups.tried = checker->groups.held = 0;
   if (setjmp(checker->abandon)) {
-    if (!checker->rechecks)
+    if (!checker->rechecks && !checker->groups.under_way)
       return false;
-    checker->rechecks = false;
+    checker->rechecks = checker->groups.under_way = false;
   }
   return rest_hold(checker, moment);
 }
@@ -144,6 +163,8 @@ static void prepare_for_callback(gh_checker *checker, gh_event event) {
   if (!is_checking(checker))
     return;
   checker->log->evaluating = true;
+  if (checker->state.to_abs.count > LARGE_HEAP && (event == GH_ON_READ || event == GH_ON_WRITE))
+    gh_foresee_access(&checker->journal, (gh_node)checker->watched.evaluation.arguments[0]);
   evaluate(checker, &checker->before[event], "");
   uint32_t uses = checker->after[event].old_uses | checker->unforeseen_old_uses;
   if (checker->incremental && !checker->outside_operations) {
@@ -159,6 +180,15 @@ void gh_begin(gh_checker *checker, gh_event event) {
   gh_give_notice(checker, GH_CALLBACK_BEGINS, event);
 }
 
+/* The records take the place of what only a collection needs. */
+static void prepare_records(gh_checker *checker) {
+  if (checker->state.to_abs.count > LARGE_HEAP && checker->checkpoints_passed == 0) {
+    gh_region_shed(&checker->state.r2);
+    gh_snapshot_free(&checker->at_checkpoint);
+  }
+  gh_prepare_records(checker->journal.tracker);
+}
+
 /* After an upheaval a plain pass is quicker, and the next operation may well be another. */
 static void end_incrementally(gh_checker *checker, gh_event event) {
   gh_journal *journal = &checker->journal;
@@ -167,8 +197,8 @@ static void end_incrementally(gh_checker *checker, gh_event event) {
   if (journal->strayed)
     gh_audit_lent_memory(checker);
   checker->rechecks = !journal->upheaval;
-  if (checker->rechecks)
-    gh_prepare_records(journal->tracker);
+  if (checker->rechecks && !journal->tracker->has_records)
+    prepare_records(checker);
   evaluate(checker, &checker->after[event], "");
   checker->rechecks = false;
   gh_close_entry(journal);

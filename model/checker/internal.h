@@ -133,6 +133,12 @@ struct gh_checker {
   const gh_duty *duty; /* the one being evaluated */
   bool rechecks;       /* by way of its units */
   struct {
+    uint32_t usable; /* these three have a bit for each gh_clause.group */
+    uint32_t tried;  /* at this moment */
+    uint32_t held;
+    bool under_way;
+  } groups;
+  struct {
     const gh_site *site; /* NULL unless the clause was abandoned */
     const char *problem;
     uint64_t value;

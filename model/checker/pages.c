@@ -2,6 +2,8 @@
  * to be, so the unmapped page on either side of one is its guard. */
 #include "pages.h"
 
+#include "../support/tables.h"
+
 #include <ghostheap/support.h>
 
 #include <sys/mman.h>
@@ -42,6 +44,7 @@ unsigned char *gh_pages_resize(gh_pages *pages, size_t area, size_t bytes) {
     munmap(start + wanted, size - wanted);
   if (wanted > size && !map_at(start + size, wanted - size, PROT_READ | PROT_WRITE))
     gh_out_of_memory();
+  gh_prefer_huge_pages(start, wanted);
   pages->sizes[area] = wanted;
   return start;
 }

@@ -35,6 +35,17 @@ static void append_layout(gh_values *values, const char *layout) {
     GH_PUSH(*values, blank(*layout));
 }
 
+static void append_repeats(gh_values *values, const char *layout, uint32_t times) {
+  size_t first = values->count;
+  append_layout(values, times > 0 ? layout : "");
+  size_t end = first + (values->count - first) * times;
+  GH_RESERVE(*values, end);
+  for (gh_value *from = values->items + first, *to = values->items + values->count;
+       to < values->items + end;)
+    *to++ = *from++;
+  values->count = end;
+}
+
 static void reset_roots(gh_builder *builder) {
   gh_values *roots = &builder->graph->roots;
   roots->count = 0;
@@ -200,8 +211,7 @@ gh_node gh_add_node(gh_builder *builder, uint32_t kind, uint32_t length) {
     GH_PUSH(graph->nodes, (gh_node_record){0});
   uint32_t first = end_of_fields(graph);
   append_layout(&graph->fields, declared->head);
-  for (uint32_t i = 0; i < length; i++)
-    append_layout(&graph->fields, declared->element);
+  append_repeats(&graph->fields, declared->element, length);
   append_edges(builder, node, declared);
   graph->nodes.items[node] = (gh_node_record){
       .first_field = first,

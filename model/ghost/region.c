@@ -3,6 +3,8 @@
  * cheap. So a dense heap anywhere in memory is looked up with one load, and a sparse one works. */
 #include "region.h"
 
+#include "../support/tables.h"
+
 #include <ghostheap/support.h>
 
 #include <stdlib.h>
@@ -52,7 +54,7 @@ static void free_tables(gh_region *region) {
 static void lay_out(gh_region *region, uintptr_t base, size_t cell_count, size_t outlier_capacity) {
   region->base = base;
   region->cell_count = cell_count;
-  region->cells = gh_allocate(cell_count, sizeof *region->cells);
+  region->cells = gh_allocate_table(cell_count, sizeof *region->cells);
   region->occupied = gh_allocate(cell_count / 64 + 1, sizeof *region->occupied);
   region->first_word = 0;
   region->end_word = 0;
@@ -108,9 +110,18 @@ static void forget_address(gh_region *region, gh_node node, uintptr_t address) {
     region->addresses[node] = region->aliased ? find_alias(region, node) : 0;
 }
 
+static void grow_addresses(gh_region *region, size_t capacity) {
+  uintptr_t *addresses = gh_allocate_table(capacity, sizeof *addresses);
+  gh_copy_items(addresses, region->addresses, region->count ? region->address_capacity : 0,
+                sizeof *addresses);
+  free(region->addresses);
+  region->addresses = addresses;
+  region->address_capacity = capacity;
+}
+
 static void record_address(gh_region *region, gh_node node, uintptr_t address) {
   if (node >= region->address_capacity)
-    gh_grow(&region->addresses, &region->address_capacity, (size_t)node + 1, sizeof(uintptr_t));
+    grow_addresses(region, 2 * (size_t)node + 16);
   region->count++;
   region->aliased |= region->addresses[node] != 0;
   region->addresses[node] = address;
@@ -160,7 +171,7 @@ void gh_region_assign(gh_region *to, const gh_region *from) {
     lay_out(to, from->base, from->cell_count, from->outlier_capacity);
   }
   if (to->address_capacity < from->address_capacity)
-    gh_grow(&to->addresses, &to->address_capacity, from->address_capacity, sizeof(uintptr_t));
+    grow_addresses(to, from->address_capacity);
   for (gh_region_cursor member = gh_region_start(from); gh_region_next(&member);) {
     gh_node node = gh_region_get(from, member.address);
     place(to, member.address, node);
@@ -168,6 +179,14 @@ void gh_region_assign(gh_region *to, const gh_region *from) {
   }
   to->count = from->count;
   to->aliased = from->aliased;
+}
+
+void gh_region_shed(gh_region *region) {
+  if (region->count > 0)
+    return;
+  free_tables(region);
+  lay_out(region, region->base, region->cell_count, region->outlier_capacity);
+  grow_addresses(region, region->address_capacity);
 }
 
 void gh_region_free(gh_region *region) {

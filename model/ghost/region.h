@@ -9,6 +9,8 @@
 gh_node gh_region_set(gh_region *region, uintptr_t address, gh_node node);
 void gh_region_clear(gh_region *region);
 void gh_region_assign(gh_region *to, const gh_region *from);
+/* If it is empty, gives back the pages that its members took. */
+void gh_region_shed(gh_region *region);
 void gh_region_free(gh_region *region);
 
 #endif

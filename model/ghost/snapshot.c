@@ -1,5 +1,6 @@
 #include "snapshot.h"
 
+#include "../support/tables.h"
 #include "graph.h"
 #include "region.h"
 
@@ -7,6 +8,8 @@
 
 #include <stdlib.h>
 #include <string.h>
+
+#define PIECE ((size_t)32 << 10)
 
 static void copy_survey(gh_survey *to, const gh_survey *from) {
   gh_region_assign(&to->index, &from->index);
@@ -16,16 +19,29 @@ static void copy_survey(gh_survey *to, const gh_survey *from) {
   to->phase = from->phase;
 }
 
+/* Much of a large heap has never been written, and its copy need not be either. */
+static void copy_what_differs(unsigned char *to, const unsigned char *from, size_t size) {
+  for (size_t offset = 0; offset < size; offset += PIECE) {
+    size_t length = GH_MIN(size - offset, PIECE);
+    if (size <= PIECE || memcmp(to + offset, from + offset, length) != 0)
+      memcpy(to + offset, from + offset, length);
+  }
+}
+
 static void copy_memories(gh_snapshot *snapshot, const gh_state *from) {
   size_t total = 1;
   for (size_t i = 0; i < from->memory_count; i++)
     total += from->memories[i].size;
-  GH_RESERVE(snapshot->bytes, total);
-  unsigned char *next = snapshot->bytes.items;
+  if (total > snapshot->capacity) {
+    free(snapshot->bytes);
+    snapshot->bytes = gh_allocate_table(snapshot->capacity = total, 1);
+  }
+  unsigned char *next = snapshot->bytes;
   for (size_t i = 0; i < from->memory_count; i++) {
     gh_memory *copy = &snapshot->state.memories[i];
     *copy = from->memories[i];
-    copy->bytes = memcpy(next, copy->bytes, copy->size);
+    copy_what_differs(next, copy->bytes, copy->size);
+    copy->bytes = next;
     next += copy->size;
   }
   snapshot->state.memory_count = from->memory_count;
@@ -61,5 +77,6 @@ void gh_state_free(gh_state *state) {
 
 void gh_snapshot_free(gh_snapshot *snapshot) {
   gh_state_free(&snapshot->state);
-  free(snapshot->bytes.items);
+  free(snapshot->bytes);
+  *snapshot = (gh_snapshot){0};
 }

@@ -8,7 +8,8 @@
 /* All zero is ready for use. */
 typedef struct gh_snapshot {
   gh_state state;
-  GH_VECTOR(unsigned char) bytes;
+  unsigned char *bytes;
+  size_t capacity;
 } gh_snapshot;
 
 /* Copies the parts of `state` that `uses`, a set of gh_use, names. */

@@ -67,6 +67,29 @@ static uint64_t memories_near(gh_journal *self, uintptr_t address, size_t bytes)
   return zone->memories;
 }
 
+static void prefetch_word(const gh_journal *self, size_t memory, uintptr_t address) {
+  const gh_memory *range = &self->state->memories[memory];
+  __builtin_prefetch(range->bytes + (address - range->start));
+  __builtin_prefetch(self->mirror->state.memories[memory].bytes + (address - range->start));
+  if (self->tracker->has_records)
+    __builtin_prefetch(gh_readers_at(&self->tracker->watch->shadows[memory], address));
+}
+
+void gh_foresee_access(gh_journal *self, gh_node node) {
+  const gh_region *to_abs = &self->state->to_abs;
+  uintptr_t address = gh_region_locate(to_abs, node);
+  if (!self->follows_hooks || gh_region_cell(to_abs, address) >= to_abs->cell_count)
+    return;
+  __builtin_prefetch(gh_graph_fields(&self->state->graph, node));
+  __builtin_prefetch(&to_abs->cells[gh_region_cell(to_abs, address)]);
+  for (uint64_t left = memories_near(self, address, 1); left != 0; left &= left - 1) {
+    size_t memory = (size_t)__builtin_ctzll(left);
+    for (uintptr_t word = address; word <= address + 2 * GH_WORD; word += 2 * GH_WORD)
+      if (overlaps(&self->state->memories[memory], word, 1))
+        prefetch_word(self, memory, word);
+  }
+}
+
 /* Returns whether one of these memories has all of the store. */
 static inline bool note_stretches(gh_journal *self, uint64_t memories, uintptr_t address,
                                   size_t bytes) {
@@ -83,6 +106,7 @@ static inline bool note_stretches(gh_journal *self, uint64_t memories, uintptr_t
       continue;
     gh_stretch words = {memory, first / GH_WORD * GH_WORD,
                         GH_MIN((end + GH_WORD - 1) / GH_WORD * GH_WORD, range->size)};
+    prefetch_word(self, memory, range->start + first);
     test_stretch(self, words);
     GH_PUSH(self->stretches, words);
   }

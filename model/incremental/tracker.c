@@ -1,6 +1,7 @@
 #include "tracker.h"
 
 #include "../ghost/graph.h"
+#include "../support/tables.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -70,8 +71,6 @@ void gh_forget_readers(gh_tracker *self) {
 /* Pages that are never read stay untouched, so only memory that holds something costs anything. */
 void gh_prepare_records(gh_tracker *self) {
   gh_watch *watch = self->watch;
-  if (self->has_records)
-    return;
   size_t length = 0;
   watch->shadows[0] = (gh_shadow){0};
   watch->latest_shadow = watch->shadows;
@@ -82,7 +81,7 @@ void gh_prepare_records(gh_tracker *self) {
     watch->shadows[i] = (gh_shadow){first, ((memory->start + memory->size) >> 3) - first + 1};
     length += watch->shadows[i].count;
   }
-  gh_readers *next = self->shadow = gh_allocate(length, sizeof *self->shadow);
+  gh_readers *next = self->shadow = gh_allocate_table(length, sizeof *self->shadow);
   for (size_t i = 0; i < watch->shadow_count; i++) {
     watch->shadows[i].items = next;
     next += watch->shadows[i].count;

@@ -75,7 +75,7 @@ void gh_tracker_init(gh_watched_evaluation *run, const gh_spec *spec, const gh_s
 void gh_tracker_free(gh_tracker *self);
 /* Every key becomes pending, and every record is dropped. */
 void gh_forget_readers(gh_tracker *self);
-/* Makes sure that the memories have shadows. */
+/* Gives the memories shadows, which they must not have. */
 void gh_prepare_records(gh_tracker *self);
 void gh_start_over(gh_tracker *self, uint32_t units);
 void gh_add_pending(gh_unit *unit, gh_reader who);

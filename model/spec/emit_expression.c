@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-enum { LONGEST_EXPANSION = 500 }; /* in lines, after which a function only calls others */
+enum { LONGEST_EXPANSION = 800 }; /* in lines, after which a function only calls others */
 
 gh_variant gh_for_value(gh_variant variant) {
   if (variant < GH_PLAIN)
@@ -74,21 +74,13 @@ static bool is_expanded(const gh_emitter *self, const gh_expression *call, gh_va
          (self->loop_depth > 0 || !call->declaration->has_loops);
 }
 
-/* Returns how many bindings there were before. */
-static size_t bind_arguments(gh_emitter *self, const gh_expression *call, const gh_term *terms) {
-  size_t before = self->bindings.count;
-  for (const gh_local *local = call->declaration->parameters; local; local = local->next)
-    gh_bind(self, local, *terms++);
-  return before;
-}
-
 static gh_term emit_call(gh_emitter *self, const gh_expression *call, gh_variant variant) {
   call_plan plan = prepare_call(self, call, variant);
   gh_term result = variant == GH_EXPLAINING ? NULL : gh_recall(self, plan.code);
   if (result)
     return result;
   if (is_expanded(self, call, variant)) {
-    size_t bindings = bind_arguments(self, call, plan.arguments);
+    size_t bindings = gh_bind_parameters(self, call->declaration, plan.arguments);
     result = gh_emit_value(self, call->declaration->body, variant);
     self->bindings.count = bindings;
   } else {
@@ -265,7 +257,8 @@ void gh_emit_test(gh_emitter *self, const gh_expression *truth, gh_variant varia
   } else if (truth->form == GH_FORM_LET) {
     gh_emit_test(self, bind_let(self, truth, variant), variant, wanted, otherwise);
   } else if (truth->form == GH_FORM_CALL && is_expanded(self, truth, variant)) {
-    size_t bindings = bind_arguments(self, truth, prepare_call(self, truth, variant).arguments);
+    size_t bindings =
+        gh_bind_parameters(self, truth->declaration, prepare_call(self, truth, variant).arguments);
     gh_emit_test(self, truth->declaration->body, variant, wanted, otherwise);
     self->bindings.count = bindings;
   } else {

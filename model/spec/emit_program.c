@@ -102,6 +102,8 @@ static void emit_functions(gh_emitter *self, const gh_program *program) {
   size_t length;
   self->out = gh_open_text(&bodies, &length);
   want_clauses(self, program);
+  for (uint32_t group = 1; group <= program->group_count; group++)
+    gh_emit_group(self, group);
   for (size_t i = 0; i < self->functions.count; i++) {
     gh_wanted wanted = self->functions.items[i];
     (wanted.function ? emit_function : gh_define_join)(self, wanted);
@@ -142,12 +144,22 @@ static void emit_clause_entry(gh_emitter *self, const gh_program *program,
             clause->undefined_observer->name);
     return;
   }
-  gh_put(self, ".check = %s, .explain = %s", gh_function_name(self, clause, GH_PLAIN),
-         gh_function_name(self, clause, GH_EXPLAINING));
+  gh_put(self, ".group = %u, .check = %s, .explain = %s", clause->group,
+         gh_function_name(self, clause, GH_PLAIN), gh_function_name(self, clause, GH_EXPLAINING));
   if (clause->has_plan)
     gh_put(self, ",\n   .unit_count = %u, .recheck = %s", clause->body->unit_count,
            gh_function_name(self, clause, GH_RECHECKING));
   fputs("},\n", self->out);
+}
+
+static void emit_group_entry(gh_emitter *self, const gh_program *program, uint32_t group) {
+  uint32_t events = 0;
+  uint32_t uses = 0;
+  GH_EACH (clause, program->declarations) {
+    events |= (*clause)->group == group ? (*clause)->events : 0;
+    uses |= (*clause)->group == group ? (*clause)->uses : 0;
+  }
+  gh_put(self, "  {.events = %#x, .uses = %#x, .check = group%u},\n", events, uses, group);
 }
 
 /* Each table ends with an entry that is not counted, so that none is empty. */
@@ -156,6 +168,9 @@ static void emit_tables(gh_emitter *self, const gh_program *program) {
   GH_EACH (clause, program->declarations)
     if ((*clause)->sort == GH_SORT_CLAUSE)
       emit_clause_entry(self, program, *clause);
+  fputs("  {0}};\n\nstatic const gh_clause groups[] = {\n", self->out);
+  for (uint32_t group = 1; group <= program->group_count; group++)
+    emit_group_entry(self, program, group);
   fputs("  {0}};\n\nstatic const gh_import memories[] = {\n", self->out);
   GH_EACH (export, program->declarations)
     if ((*export)->sort == GH_SORT_VARIABLE || (*export)->sort == GH_SORT_MEMORY)
@@ -169,7 +184,8 @@ static void emit_tables(gh_emitter *self, const gh_program *program) {
   }
   fputs("  {0}};\n\n__attribute__((visibility(\"default\"))) const gh_spec " GH_SPEC_SYMBOL " = {\n"
         "  sites, clauses, sizeof clauses / sizeof *clauses - 1,\n"
-        "  memories, sizeof memories / sizeof *memories - 1};\n",
+        "  memories, sizeof memories / sizeof *memories - 1,\n"
+        "  groups, sizeof groups / sizeof *groups - 1};\n",
         self->out);
 }
 

@@ -72,6 +72,13 @@ gh_term gh_bind(gh_emitter *self, const gh_local *local, gh_term term) {
   return term;
 }
 
+size_t gh_bind_parameters(gh_emitter *self, const gh_declaration *function, const gh_term *terms) {
+  size_t before = self->bindings.count;
+  for (const gh_local *local = function->parameters; local; local = local->next)
+    gh_bind(self, local, *terms++);
+  return before;
+}
+
 gh_term gh_term_of(const gh_emitter *self, const gh_local *local) {
   const gh_binding *binding = &self->bindings.items[self->bindings.count - 1];
   while (binding->local != local)

@@ -85,6 +85,8 @@ gh_term gh_declare(gh_emitter *self, gh_type type, const char *code);
 gh_term gh_recall(const gh_emitter *self, const char *code);
 gh_term gh_remember(gh_emitter *self, const char *code, gh_term term);
 gh_term gh_bind(gh_emitter *self, const gh_local *local, gh_term term);
+/* Returns how many bindings there were before. */
+size_t gh_bind_parameters(gh_emitter *self, const gh_declaration *function, const gh_term *terms);
 gh_term gh_term_of(const gh_emitter *self, const gh_local *local);
 
 void gh_jump_if(gh_emitter *self, gh_term truth, bool value, gh_label *label);
@@ -134,6 +136,9 @@ void gh_close_loop(gh_emitter *self, gh_scope scope);
 /* The quantifier over `candidates` alone. */
 gh_term gh_emit_candidate_loop(gh_emitter *self, const gh_expression *quantifier,
                                gh_variant variant);
+
+/* emit_group.c */
+void gh_emit_group(gh_emitter *self, uint32_t group);
 
 /* emit_join.c. The first two go around the plain loop, which counts its turns in RESULT_spent. */
 gh_scope gh_open_join(gh_emitter *self, const gh_expression *quantifier, gh_term result,

@@ -26,6 +26,7 @@ static bool analyze(gh_program *program, const char *path) {
   gh_type_program(program);
   gh_plan_units(program);
   gh_plan_joins(program);
+  gh_plan_groups(program);
   return true;
 }
 

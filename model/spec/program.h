@@ -1,6 +1,6 @@
 /* A spec and its imports on their way to C: lexer.c, then the two parsers, typer.c,
- * units.c, joins.c and the emitters. An error anywhere jumps straight back to program.c, which owns
- * all the memory. */
+ * units.c, joins.c, groups.c and the emitters. An error anywhere jumps straight back to program.c,
+ * which owns all the memory. */
 #ifndef GHOSTHEAP_SPEC_PROGRAM_H
 #define GHOSTHEAP_SPEC_PROGRAM_H
 
@@ -144,6 +144,7 @@ struct gh_declaration {
   bool has_plan;
   bool joins_are_planned;
   bool has_joins;
+  uint32_t group;    /* as in a gh_clause */
   uint32_t variants; /* a bit for each gh_variant of it that is called */
   uint32_t linted;   /* a bit for each way in which it has been looked at for the current clause */
   UT_hash_handle hh;
@@ -160,6 +161,7 @@ typedef struct gh_program {
   gh_declaration *symbols;
   size_t local_count;
   uint32_t join_count;
+  uint32_t group_count;
 } gh_program;
 
 /* program.c. What these return lives as long as the program. */
@@ -240,6 +242,11 @@ struct gh_join_plan {
   GH_VECTOR(gh_step) steps;
   uint32_t variants; /* a bit for each gh_variant of its answer that is called */
 };
+
+/* groups.c */
+void gh_plan_groups(gh_program *program);
+/* Of a conjunction, a `let` or a call. Otherwise NULL. */
+const gh_expression *gh_last_conjunct(const gh_expression *truth);
 
 /* lint.c */
 void gh_lint_program(gh_program *program, FILE *out);

@@ -56,6 +56,7 @@ typedef enum gh_event {
 
 #define GH_MAX_ARGUMENTS 3
 #define GH_MAX_CLAUSES 1024
+#define GH_MAX_GROUPS 31
 #define GH_MAX_NOTES 48
 #define GH_MAX_MADE_REGIONS 16
 #define GH_MAX_RANGE (UINT64_C(1) << 32)
@@ -130,6 +131,7 @@ typedef struct gh_clause {
   /* NULL, or the same by way of its units. Only `check` is to be believed when this is false. */
   gh_outcome (*recheck)(gh_evaluation *run, gh_state *state, gh_unit *units);
   uint32_t unit_count;
+  uint32_t group; /* zero, or its place in `groups`, plus one */
 } gh_clause;
 
 typedef struct gh_import {
@@ -143,6 +145,9 @@ typedef struct gh_spec {
   size_t clause_count;
   const gh_import *memories;
   size_t memory_count;
+  /* Each is true if all of its members are, and takes one pass where they would take one each. */
+  const gh_clause *groups;
+  size_t group_count;
 } gh_spec;
 
 #define GH_SPEC_SYMBOL "gh_compiled_spec"
