@@ -2,7 +2,7 @@ pkg_check_modules(HARNESS_NEEDS REQUIRED IMPORTED_TARGET jansson popt libxxhash)
 list(JOIN GHOSTHEAP_SPEC_FLAGS " " spec_flags)
 
 file(GLOB sources CONFIGURE_DEPENDS commands/*.c explore/*.c
-  report/*.c run/*.c search/*.c system/*.c trace/*.c
+  report/*.c run/*.c search/*.c specs/*.c system/*.c trace/*.c
   fuzz/afl.c fuzz/distil.c fuzz/inputs.c)
 add_library(ghostheap_harness OBJECT ${sources})
 target_link_libraries(ghostheap_harness PUBLIC
@@ -24,6 +24,9 @@ endfunction()
 add_program(ghostheap main.c)
 add_executable(ghostheap::ghostheap ALIAS ghostheap)
 
+file(MAKE_DIRECTORY ${GHOSTHEAP_LIBRARY_DIR})
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/corpus ${GHOSTHEAP_LIBRARY_DIR}/corpus SYMBOLIC)
+
 if(GHOSTHEAP_AFL_DRIVER AND GHOSTHEAP_AFL_RUNTIME)
   add_program(ghostheap-fuzz-target fuzz/target.c)
   target_link_libraries(ghostheap-fuzz-target PRIVATE ${GHOSTHEAP_AFL_DRIVER} ${GHOSTHEAP_AFL_RUNTIME})
@@ -34,8 +37,6 @@ if(GHOSTHEAP_AFL_DRIVER AND GHOSTHEAP_AFL_RUNTIME)
   target_link_options(ghostheap-afl-mutator PRIVATE -fno-sanitize=all)
   set_target_properties(ghostheap-afl-mutator PROPERTIES
     PREFIX "" OUTPUT_NAME afl-mutator LIBRARY_OUTPUT_DIRECTORY ${GHOSTHEAP_LIBRARY_DIR})
-  file(MAKE_DIRECTORY ${GHOSTHEAP_LIBRARY_DIR})
-  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/corpus ${GHOSTHEAP_LIBRARY_DIR}/corpus SYMBOLIC)
 else()
   message(STATUS "AFL++ is not installed, so `ghostheap fuzz` is left out")
 endif()

@@ -16,6 +16,9 @@
 #define EXPLORING                                                                                  \
   (BIT(CELLS) | BIT(ROOTS) | BIT(DEPTH) | BIT(LENGTH) | BIT(KIND) | BIT(MERGE) | BIT(MEMORY) |     \
    BIT(TIME) | BIT(JOBS) | BIT(OUT))
+#define INQUIRING                                                                                  \
+  (BIT(COLLECTOR) | BIT(CORPUS) | BIT(SEED) | BIT(OPS) | BIT(TIME) | BIT(JOBS) | BIT(OUT) |        \
+   BIT(JSON))
 #define REPLAYING (BIT(COLLECTOR) | BIT(SWEEP) | BIT(TRACE_GC) | BIT(STATS) | BIT(OUT))
 
 typedef struct command {
@@ -43,6 +46,12 @@ static const command commands[] = {
      "Try every sequence of operations within --cells and --roots."},
     {"spec lint", "FILE", 1, 1, 0, command_spec_lint, "Say which clauses are not local, and why."},
     {"spec compile", "FILE", 1, 1, 0, command_spec_compile, "Print the C that a spec becomes."},
+    {"spec check", "FILE", 1, 1, INQUIRING, command_spec_check,
+     "Say where a spec is too strong, too weak or vacuous."},
+    {"spec diff", "OLD NEW", 2, 2, INQUIRING, command_spec_diff,
+     "Find traces on which two specs disagree."},
+    {"spec mutate", "FILE", 1, 1, INQUIRING, command_spec_mutate,
+     "Say which small changes to a spec nothing notices."},
 };
 
 static void print_usage(FILE *out) {
@@ -69,7 +78,8 @@ static exit_code run_parsed(const command *chosen, const options *given) {
   if (count < chosen->fewest_operands)
     gh_fail(&error, "%s needs %s", chosen->name, chosen->operands);
   else if (count > chosen->most_operands)
-    gh_fail(&error, "%s takes one %s, so '%s' is one too many", chosen->name, chosen->operands,
+    gh_fail(&error, "%s takes %s%s, so '%s' is one too many", chosen->name,
+            chosen->most_operands == 1 ? "one " : "", chosen->operands,
             given->operands.items[chosen->most_operands]);
   else
     return chosen->run(given);

@@ -3,6 +3,7 @@
 #include "../report/json.h"
 #include "../report/junit.h"
 #include "../report/text.h"
+#include "../specs/blame.h"
 
 bool run_script(const script *given, account *books, finding **failure, gh_error *error) {
   worker *fresh = worker_create(&given->subject, given->trace.ops.count, true);
@@ -25,6 +26,7 @@ void publish(const options *given, account *books, finding *found) {
   gh_error error;
   if (!found->path && !save_finding(found, folder ? folder : STANDARD_OUT, &error))
     complain(&error);
+  assign_blame(found);
   if (!value_of(given, OPTION_JSON))
     print_finding(stdout, found);
   GH_PUSH(books->findings, found);

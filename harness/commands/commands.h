@@ -13,6 +13,9 @@ exit_code command_shrink(const options *given);
 exit_code command_explore(const options *given);
 exit_code command_spec_lint(const options *given);
 exit_code command_spec_compile(const options *given);
+exit_code command_spec_check(const options *given);
+exit_code command_spec_diff(const options *given);
+exit_code command_spec_mutate(const options *given);
 
 #define STANDARD_OUT "ghostheap-out"
 

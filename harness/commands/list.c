@@ -2,10 +2,12 @@
 
 #include "../report/json.h"
 #include "../report/text.h"
+#include "../specs/blame.h"
 #include "../trace/syntax.h"
 #include "../trace/write.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 static void print_setting(gh_setting setting) {
   printf("  set %s ", setting.name);
@@ -20,14 +22,14 @@ static void print_setting(gh_setting setting) {
   puts(")");
 }
 
-static void print_fault(const gh_fault *fault) {
+static void print_fault(const gh_fault *fault, bool is_harmless) {
   printf("  fault %s: ", fault->name);
   put_text(stdout, fault->description);
   for (size_t i = 0; i < GH_MAX_FAULT_INVARIANTS && fault->invariants[i]; i++) {
     fputs(i == 0 ? " (" : " or ", stdout);
     put_text(stdout, fault->invariants[i]);
   }
-  puts(")");
+  puts(is_harmless ? "; harmless)" : ")");
 }
 
 static void print_names(const gh_collector *collector, enum operand operand, const char *label) {
@@ -55,7 +57,8 @@ static void print_root_set(const gh_root_set *set) {
   putchar('\n');
 }
 
-static void print_collector(const gh_collector *collector) {
+static void print_collector(const plugin *loaded) {
+  const gh_collector *collector = loaded->collector;
   printf("%s: ", collector->name);
   put_text(stdout, collector->description);
   if (collector->runtime_version) {
@@ -73,8 +76,10 @@ static void print_collector(const gh_collector *collector) {
   print_names(collector, SAFEPOINT, "  safepoints:");
   GH_EACH (setting, collector->settings)
     print_setting(*setting);
-  GH_EACH (fault, collector->faults)
-    print_fault(fault);
+  bool *harmless = harmless_faults(loaded);
+  for (size_t i = 0; i < collector->faults.count; i++)
+    print_fault(&collector->faults.items[i], harmless && harmless[i]);
+  free(harmless);
 }
 
 /* A runtime whose library has gone does not hide the others. */
@@ -93,7 +98,7 @@ exit_code command_list(const options *given) {
       json_array_append_new(list, plugin_json(loaded));
     } else {
       fputs(name == names->items ? "" : "\n", stdout);
-      print_collector(loaded->collector);
+      print_collector(loaded);
     }
   }
   if (list)

@@ -13,7 +13,8 @@ static const struct {
   const char *value; /* NULL for a switch */
   const char *help;
 } forms[OPTION_COUNT] = {
-    [OPTION_COLLECTOR] = {"collector", "COLLECTOR", "run on this one, not the one a trace names"},
+    [OPTION_COLLECTOR] = {"collector", "COLLECTOR",
+                          "run on this one, not what the trace or the spec implies"},
     [OPTION_FAULT] = {"fault", "NAME", "switch on a planted fault, or 'none'"},
     [OPTION_SPEC] = {"spec", "FILE", "check against this spec, not the collector's own"},
     [OPTION_SET] = {"set", "NAME=VALUE", "fix a setting; may be repeated"},

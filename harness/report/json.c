@@ -1,5 +1,6 @@
 #include "json.h"
 
+#include "../specs/blame.h"
 #include "../trace/write.h"
 #include "surfaces.h"
 #include "text.h"
@@ -30,7 +31,7 @@ static json_t *optional_json(const char *text) {
   return string_json(*text ? text : NULL);
 }
 
-static json_t *finding_json(const finding *found) {
+static json_t *failure_json(const finding *found) {
   const gh_failure *failure = &found->failure;
   return json_pack("{ss sI sf so so so sI so so so so so}", "invariant", failure->invariant, "ops",
                    (json_int_t)found->trace.ops.count, "seconds", found->seconds, "trace",
@@ -40,6 +41,18 @@ static json_t *finding_json(const finding *found) {
                    string_json(failure->witness), "path", optional_json(failure->path), "text",
                    owned_string_json(trace_text(&found->trace)), "replay",
                    owned_string_json(found->path ? replay_command(found) : NULL));
+}
+
+json_t *finding_json(const finding *found) {
+  static const char *const culprits[] = {
+      [BLAME_UNKNOWN] = "unknown", [BLAME_COLLECTOR] = "collector", [BLAME_SPEC] = "spec"};
+  const blame *verdict = &found->blame;
+  json_t *entry = failure_json(found);
+  json_object_update_new(
+      entry, json_pack("{ss so? s{sI sI}}", "blame", culprits[verdict->culprit], "harm",
+                       verdict->harm ? failure_json(verdict->harm) : NULL, "harm_search", "traces",
+                       (json_int_t)verdict->traces, "ops", (json_int_t)verdict->ops));
+  return entry;
 }
 
 static json_t *clauses_json(const account *books, const subject *checked) {
@@ -106,11 +119,16 @@ static json_t *setting_json(gh_setting setting) {
 json_t *plugin_json(const plugin *loaded) {
   const gh_collector *collector = loaded->collector;
   json_t *faults = json_array();
-  GH_EACH (fault, collector->faults)
+  bool *harmless = harmless_faults(loaded);
+  for (size_t i = 0; i < collector->faults.count; i++) {
+    const gh_fault *fault = &collector->faults.items[i];
     json_array_append_new(faults,
-                          json_pack("{ss so so}", "name", fault->name, "description",
+                          json_pack("{ss so so so?}", "name", fault->name, "description",
                                     string_json(fault->description), "invariants",
-                                    strings_json(fault->invariants, GH_MAX_FAULT_INVARIANTS)));
+                                    strings_json(fault->invariants, GH_MAX_FAULT_INVARIANTS),
+                                    "harmful", harmless ? json_boolean(!harmless[i]) : NULL));
+  }
+  free(harmless);
   json_t *settings = json_array();
   for (size_t i = 0; i < setting_count(collector); i++)
     json_array_append_new(settings, setting_json(setting_at(collector, i)));

@@ -6,8 +6,9 @@
 
 #include <jansson.h>
 
-/* With a subject, it also says which clauses were evaluated. */
 json_t *string_json(const char *text);
+json_t *finding_json(const finding *found);
+/* With a subject, it also says which clauses were evaluated. */
 json_t *account_json(const account *books, const subject *checked);
 json_t *plugin_json(const plugin *loaded);
 /* Prints the value on a line of standard output, and releases it. */

@@ -110,6 +110,28 @@ static void print_section(FILE *out, const char *title, const char *text) {
   }
 }
 
+static void print_trace(FILE *out, const finding *found) {
+  fprintf(out, "\n    collector %s\n", found->trace.header.collector->name);
+  write_choices(out, &found->trace.header, "    ");
+  print_ops(out, found);
+}
+
+static void print_blame(FILE *out, const blame *verdict) {
+  if (verdict->harm) {
+    fprintf(out, "\n  The collector is at fault. The mutator can see this go wrong, as %s:\n",
+            verdict->harm->failure.invariant);
+    print_trace(out, verdict->harm);
+  } else if (verdict->culprit == BLAME_COLLECTOR) {
+    fputs("\n  The collector is at fault.\n", out);
+  } else if (verdict->traces > 0) {
+    fprintf(out,
+            "\n  %s No harm to the mutator came of this in %" PRIu64 " operations and %" PRIu64
+            " traces.\n",
+            verdict->culprit == BLAME_SPEC ? "The spec is the suspect." : "The blame is unknown.",
+            verdict->ops, verdict->traces);
+  }
+}
+
 void print_finding(FILE *out, const finding *found) {
   const gh_failure *failure = &found->failure;
   hide_progress();
@@ -121,11 +143,10 @@ void print_finding(FILE *out, const finding *found) {
   }
   fputc('\n', out);
   put_indented(out, "  ", failure->description);
-  fprintf(out, "\n    collector %s\n", found->trace.header.collector->name);
-  write_choices(out, &found->trace.header, "    ");
-  print_ops(out, found);
+  print_trace(out, found);
   print_section(out, "Witness", failure->witness);
   print_section(out, "Path from a root", failure->path);
+  print_blame(out, &found->blame);
   if (found->path) {
     char *command = replay_command(found);
     print_section(out, "Replay", command);

@@ -21,12 +21,17 @@ char *translate_spec(const char *path, spec_translator *translator, gh_error *er
   return text;
 }
 
-static const gh_spec *load_object(const char *path, gh_error *error) {
+/* NULL unless it defines a spec. */
+static void *open_object(const char *path, gh_error *error) {
   void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-  const gh_spec *spec = library ? dlsym(library, GH_SPEC_SYMBOL) : NULL;
-  if (!spec)
-    gh_fail(error, "cannot load the compiled spec %s", dlerror());
-  return spec;
+  if (library && dlsym(library, GH_SPEC_SYMBOL))
+    return library;
+  gh_fail(error, "cannot load the compiled spec %s", dlerror());
+  return NULL;
+}
+
+static const gh_spec *spec_in(void *library) {
+  return library ? dlsym(library, GH_SPEC_SYMBOL) : NULL;
 }
 
 static char *shipped_object(const char *name) {
@@ -45,7 +50,7 @@ bool is_shipped_spec(const char *name) {
 
 const gh_spec *load_shipped_spec(const char *name, gh_error *error) {
   char *path = shipped_object(name);
-  const gh_spec *spec = load_object(path, error);
+  const gh_spec *spec = spec_in(open_object(path, error));
   free(path);
   return spec;
 }
@@ -78,9 +83,9 @@ static char *find_cache(gh_error *error) {
 }
 
 /* The shell splits CC into words, as make does. The paths reach it as arguments, never as code. */
-static bool run_compiler(char *source, char *object, gh_error *error) {
-  char command[] = "exec ${CC:-cc} " GHOSTHEAP_SPEC_FLAGS " -x c -o \"$1\" \"$2\" >&2";
-  char *arguments[] = {"sh", "-c", command, "sh", object, source, NULL};
+static bool run_compiler(char *source, char *object, char *flags, gh_error *error) {
+  char command[] = "exec ${CC:-cc} " GHOSTHEAP_SPEC_FLAGS " $3 -x c -o \"$1\" \"$2\" >&2";
+  char *arguments[] = {"sh", "-c", command, "sh", object, source, flags, NULL};
   pid_t child;
   int status = 0;
   int problem = posix_spawn(&child, "/bin/sh", NULL, NULL, arguments, environ);
@@ -96,10 +101,10 @@ static bool run_compiler(char *source, char *object, gh_error *error) {
   return false;
 }
 
-static bool build_object(const char *code, const char *object, gh_error *error) {
+static bool build_object(const char *code, const char *object, char *flags, gh_error *error) {
   char *source = draft_path(object);
   char *draft = draft_path(object);
-  bool built = write_file(source, code, error) && run_compiler(source, draft, error) &&
+  bool built = write_file(source, code, error) && run_compiler(source, draft, flags, error) &&
                (rename(draft, object) == 0 || gh_fail(error, "cannot write %s", object));
   unlink(source);
   unlink(draft);
@@ -108,23 +113,38 @@ static bool build_object(const char *code, const char *object, gh_error *error) 
   return built;
 }
 
-static const gh_spec *load_code(const char *code, gh_error *error) {
+static void *load_code(const char *code, char *flags, gh_error *error) {
   char *cache = find_cache(error);
   if (!cache)
     return NULL;
   XXH128_hash_t hash = XXH3_128bits(code, strlen(code));
   char *object = gh_format("%s/%016" PRIx64 "%016" PRIx64 ".so", cache, hash.high64, hash.low64);
-  const gh_spec *spec = load_object(object, error);
-  if (!spec && build_object(code, object, error))
-    spec = load_object(object, error);
+  void *library = open_object(object, error);
+  if (!library && build_object(code, object, flags, error))
+    library = open_object(object, error);
   free(object);
   free(cache);
-  return spec;
+  return library;
 }
 
 const gh_spec *load_spec_file(const char *path, gh_error *error) {
   char *code = translate_spec(path, gh_spec_compile, error);
-  const gh_spec *spec = code ? load_code(code, error) : NULL;
+  const gh_spec *spec = code ? spec_in(load_code(code, (char[]){""}, error)) : NULL;
   free(code);
   return spec;
+}
+
+bool study_spec(gh_study *study, gh_error *error) {
+  char *library = library_path("specs");
+  bool studied = gh_spec_study(study, library, error);
+  free(library);
+  return studied;
+}
+
+/* It will run for a second or two, so the compiler's time counts for as much as its own. */
+const gh_spec *load_studied_spec(const gh_study *study, gh_panel *panel, gh_error *error) {
+  void *library = load_code(study->code, (char[]){"-Og"}, error);
+  if (library)
+    *(gh_panel **)dlsym(library, GH_PANEL_SYMBOL) = panel;
+  return spec_in(library);
 }

@@ -13,4 +13,8 @@ const gh_spec *load_shipped_spec(const char *name, gh_error *error);
 /* Goes through the C compiler, unless the cache has the result. */
 const gh_spec *load_spec_file(const char *path, gh_error *error);
 
+/* gh_spec_study, with the shipped specs there to be imported. */
+bool study_spec(gh_study *study, gh_error *error);
+const gh_spec *load_studied_spec(const gh_study *study, gh_panel *panel, gh_error *error);
+
 #endif

@@ -21,14 +21,21 @@ finding *finding_create(const subject *checked, const job *failed) {
 }
 
 void finding_free(finding *self) {
+  if (self->blame.harm)
+    finding_free(self->blame.harm);
   trace_free(&self->trace);
   free(self->path);
   free(self);
 }
 
+bool meets_goal(goal wanted, const job *failed) {
+  return !wanted.is_met || wanted.is_met(wanted.context, failed);
+}
+
 static bool fails_alike(const finding *self, const job *run) {
   return run->log.status == GH_VIOLATED &&
-         strcmp(run->log.failure.invariant, self->failure.invariant) == 0;
+         strcmp(run->log.failure.invariant, self->failure.invariant) == 0 &&
+         meets_goal(self->goal, run);
 }
 
 typedef struct trial {

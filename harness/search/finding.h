@@ -4,6 +4,23 @@
 
 #include "../run/worker.h"
 
+/* What a failure must do besides failing, to be of interest. All zero asks for nothing. */
+typedef struct goal {
+  bool (*is_met)(void *context, const job *failed);
+  void *context;
+} goal;
+
+bool meets_goal(goal wanted, const job *failed);
+
+typedef enum culprit { BLAME_UNKNOWN, BLAME_COLLECTOR, BLAME_SPEC } culprit;
+
+typedef struct blame {
+  culprit culprit;
+  struct finding *harm; /* NULL if none was found, or if the failure is itself harm */
+  uint64_t traces;      /* how far the search for it went */
+  uint64_t ops;
+} blame;
+
 typedef struct finding {
   subject subject;
   trace trace; /* its last operation is the one that fails */
@@ -11,6 +28,8 @@ typedef struct finding {
   double seconds;               /* from the start to its first sighting */
   char *path;                   /* its trace file, if it has one */
   const char *const *overrides; /* NULL, or the options and values that were applied to that file */
+  goal goal;                    /* which shrinking keeps to */
+  blame blame;
 } finding;
 
 /* Two findings are the same if these are equal, byte for byte. */

@@ -171,7 +171,8 @@ static bool run_batches(searcher *self, gh_error *error) {
       workers_wait(self->lanes, self->lanes_open);
     else if (!settle(self, oldest, error))
       return false;
-    self->plan->on_progress(self->plan->context);
+    if (self->plan->on_progress)
+      self->plan->on_progress(self->plan->context);
   }
   return true;
 }

@@ -14,7 +14,7 @@ typedef struct search_plan {
   /* Is given each failure, in an order that depends on the seed alone, and owns it. Returns whether
    * to go on. */
   bool (*on_failure)(void *context, finding *sighting);
-  /* Called many times a second. */
+  /* Optional. Called many times a second. */
   void (*on_progress)(void *context);
   void *context;
 } search_plan;

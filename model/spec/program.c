@@ -19,9 +19,15 @@ void gh_reject(gh_program *program, gh_span span, const char *format, ...) {
   longjmp(program->failure, 1);
 }
 
+/* A spec that is studied is always evaluated by plain loops, so it needs no plans. */
 static bool analyze(gh_program *program, const char *path) {
   if (setjmp(program->failure))
     return false;
+  if (program->study) {
+    gh_read_studied_spec(program);
+    gh_type_program(program);
+    return true;
+  }
   gh_read_spec_file(program, path);
   gh_type_program(program);
   gh_plan_units(program);
@@ -39,11 +45,13 @@ static void free_program(gh_program *program) {
   free(program->declarations.items);
 }
 
-static char *translate(const char *path, const char *library,
-                       void (*write)(gh_program *program, FILE *out), gh_error *error) {
-  gh_program program = {.library = library, .error = error};
+static char *translate(gh_program program, const char *path,
+                       void (*write)(gh_program *program, FILE *out)) {
   char *text = NULL;
-  if (analyze(&program, path)) {
+  bool is_sound = analyze(&program, path);
+  if (program.study)
+    gh_list_files(&program);
+  if (is_sound) {
     size_t length;
     FILE *out = gh_open_text(&text, &length);
     write(&program, out);
@@ -54,9 +62,15 @@ static char *translate(const char *path, const char *library,
 }
 
 char *gh_spec_compile(const char *path, const char *library, gh_error *error) {
-  return translate(path, library, gh_emit_program, error);
+  return translate((gh_program){.library = library, .error = error}, path, gh_emit_program);
 }
 
 char *gh_spec_lint(const char *path, const char *library, gh_error *error) {
-  return translate(path, library, gh_lint_program, error);
+  return translate((gh_program){.library = library, .error = error}, path, gh_lint_program);
+}
+
+bool gh_spec_study(gh_study *study, const char *library, gh_error *error) {
+  gh_program program = {.library = library, .study = study, .error = error};
+  study->code = translate(program, study->file, gh_emit_study);
+  return study->code != NULL;
 }

@@ -152,6 +152,7 @@ struct gh_declaration {
 
 typedef struct gh_program {
   const char *library;
+  gh_study *study; /* NULL unless it is being studied */
   gh_error *error;
   jmp_buf failure;
   GH_VECTOR(void *) allocations;
@@ -247,6 +248,13 @@ struct gh_join_plan {
 void gh_plan_groups(gh_program *program);
 /* Of a conjunction, a `let` or a call. Otherwise NULL. */
 const gh_expression *gh_last_conjunct(const gh_expression *truth);
+
+/* study.c */
+void gh_read_studied_spec(gh_program *program);
+/* Lists the files that were read. It can follow an error. */
+void gh_list_files(gh_program *program);
+/* Rewrites a typed program to have the study's instruments, and writes it as C. */
+void gh_emit_study(gh_program *program, FILE *out);
 
 /* lint.c */
 void gh_lint_program(gh_program *program, FILE *out);

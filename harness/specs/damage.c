@@ -1,0 +1,267 @@
+#include "damage.h"
+
+#include "../system/linux.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { WORD = sizeof(uint64_t), NEARBY = 5 * WORD, LONGEST_DELAY = 24 };
+enum { CHOICE, DELAY, TARGET, OWN_SETTINGS };
+enum { STATE, TABLES };
+
+static const gh_setting own_settings[OWN_SETTINGS] = {
+    [CHOICE] = {"damage", "which word, and what becomes of it", .max = UINT32_MAX},
+    [DELAY] = {"damage-delay", "how many checkpoints, loads, stores and copies it waits for",
+               .max = LONGEST_DELAY},
+    [TARGET] = {"damage-tables", "whether it is a word that never changed", .max = TABLES},
+};
+
+typedef struct range {
+  const char *name;
+  unsigned char *start;
+  size_t size;
+  GH_VECTOR(unsigned char) opened; /* as it was then */
+} range;
+
+/* A callback is given only its heap, so the rest is here. */
+static victim *current;
+static struct {
+  const uint64_t *settings;
+  void (*export_memory)(gh_host *host, const char *name, const void *start, size_t bytes);
+  void (*checkpoint)(gh_host *host, uint32_t checkpoint);
+  range ranges[GH_MAX_MEMORIES];
+  size_t range_count;
+  uint64_t countdown;
+} run;
+
+static uint64_t read_word(const unsigned char *bytes, size_t size, size_t offset) {
+  uint64_t word = 0;
+  memcpy(&word, bytes + offset, GH_MIN(WORD, size - offset));
+  return word;
+}
+
+static bool has_changed(const range *in, size_t offset) {
+  return read_word(in->start, in->size, offset) != read_word(in->opened.items, in->size, offset);
+}
+
+/* A variable is always state. A field that is still nil has not changed, nor has the next free
+ * cell, but something just before them has. */
+static bool is_target(const range *in, size_t offset) {
+  bool is_zero = read_word(in->start, in->size, offset) == 0;
+  if (in->size <= WORD)
+    return run.settings[TARGET] == STATE;
+  if (run.settings[TARGET] == TABLES)
+    return !is_zero && !has_changed(in, offset);
+  for (size_t back = 0; back <= (is_zero ? GH_MIN(offset, NEARBY) : 0); back += WORD)
+    if (has_changed(in, offset - back))
+      return true;
+  return false;
+}
+
+typedef struct spot {
+  range *in;
+  size_t offset;
+} spot;
+
+/* Each word draws its own lot, so the winner stays the same while a trace is shrunk around it. */
+static spot choose_word(uint64_t draw) {
+  spot chosen = {0};
+  uint64_t best = 0;
+  for (size_t i = 0; i < run.range_count; i++) {
+    for (size_t offset = 0; offset < run.ranges[i].size; offset += WORD) {
+      if (!is_target(&run.ranges[i], offset))
+        continue;
+      dice lots = seeded((uint64_t[]){run.settings[CHOICE], draw, i, offset}, 4);
+      uint64_t lot = roll(&lots);
+      chosen = lot >= best ? (spot){&run.ranges[i], offset} : chosen;
+      best = GH_MAX(best, lot);
+    }
+  }
+  return chosen;
+}
+
+/* The slips that a collector makes: a bit, a few words either way, nil, or something else's. */
+static uint64_t spoil(uint64_t word) {
+  dice luck = {run.settings[CHOICE]};
+  uint64_t near = roll_magnitude(&luck, 1, 8);
+  spot other = choose_word(1);
+  switch (roll_below(&luck, 8)) {
+  case 0:
+    return word ^ UINT64_C(1) << roll_below(&luck, 64);
+  case 1:
+    return word ^ roll_magnitude(&luck, 1, 3) << 2 * roll_magnitude(&luck, 0, 31);
+  case 2:
+    return word ^ roll_magnitude(&luck, 1, 3);
+  case 3:
+    return word + near * WORD;
+  case 4:
+    return word - near * WORD;
+  case 5:
+    return other.in ? read_word(other.in->start, other.in->size, other.offset) : 0;
+  case 6:
+    return other.in ? (uintptr_t)other.in->start + other.offset : 0;
+  default:
+    return 0;
+  }
+}
+
+static void strike(void) {
+  spot at = choose_word(0);
+  wound *made = current->wound;
+  if (!at.in || made->is_made)
+    return;
+  made->before = read_word(at.in->start, at.in->size, at.offset);
+  uint64_t spoilt = spoil(made->before);
+  memcpy(at.in->start + at.offset, &spoilt, GH_MIN(WORD, at.in->size - at.offset));
+  made->after = read_word(at.in->start, at.in->size, at.offset);
+  made->offset = at.offset;
+  made->is_made = made->after != made->before;
+  snprintf(made->memory, sizeof made->memory, "%s", at.in->name);
+}
+
+static void damage(void *heap) {
+  (void)heap;
+  run.countdown = run.settings[DELAY];
+  if (run.countdown == 0)
+    strike();
+}
+
+static void count_down(void) {
+  if (run.countdown > 0 && --run.countdown == 0)
+    strike();
+}
+
+static void pass_checkpoint(gh_host *host, uint32_t checkpoint) {
+  count_down();
+  run.checkpoint(host, checkpoint);
+}
+
+static void load(void *heap, gh_slot target, gh_place place) {
+  current->real->collector->load(heap, target, place);
+  count_down();
+}
+
+static void store(void *heap, gh_place place, gh_slot source) {
+  current->real->collector->store(heap, place, source);
+  count_down();
+}
+
+static void copy(void *heap, gh_slot target, gh_slot source) {
+  current->real->collector->copy(heap, target, source);
+  count_down();
+}
+
+static void note_export(gh_host *host, const char *name, const void *start, size_t bytes) {
+  run.export_memory(host, name, start, bytes);
+  range *added = &run.ranges[run.range_count++];
+  added->name = name;
+  memcpy((void *)&added->start, (const void *)&start, sizeof start);
+  added->size = bytes;
+}
+
+static void *open_heap(gh_host *host) {
+  const gh_collector *real = current->real->collector;
+  if (host->export_memory != note_export) {
+    run.export_memory = host->export_memory;
+    run.checkpoint = host->checkpoint;
+    host->export_memory = note_export;
+    host->checkpoint = pass_checkpoint;
+  }
+  run.settings = host->settings + real->settings.count;
+  run.range_count = run.countdown = 0;
+  void *heap = real->open(host);
+  for (range *each = run.ranges;
+       heap && run.settings[CHOICE] && each < run.ranges + run.range_count; each++) {
+    GH_RESERVE(each->opened, each->size);
+    gh_copy_items(each->opened.items, each->start, each->size, 1);
+    current->wound->is_made = false;
+  }
+  return heap;
+}
+
+static bool can_be_damaged(const gh_collector *real) {
+  return real->depth != GH_DEPTH_GRAPH && real->operations.count < GH_MAX_DECLARED &&
+         real->settings.count + OWN_SETTINGS <= GH_MAX_DECLARED;
+}
+
+victim *victim_create(const plugin *real) {
+  const gh_collector *table = real->collector;
+  victim *self = current = gh_allocate(1, sizeof *self);
+  *self = (victim){real, *real, *table, .wound = share_memory(sizeof(wound))};
+  if (!can_be_damaged(table))
+    return self;
+  gh_copy_items(self->operations, table->operations.items, table->operations.count,
+                sizeof(gh_operation));
+  self->operations[self->table.operations.count++] = (gh_operation){"damage", damage};
+  self->table.operations.items = self->operations;
+  gh_copy_items(self->settings, table->settings.items, table->settings.count, sizeof(gh_setting));
+  gh_copy_items(self->settings + table->settings.count, own_settings, OWN_SETTINGS,
+                sizeof(gh_setting));
+  self->table.settings.count += OWN_SETTINGS;
+  self->table.settings.items = self->settings;
+  self->table.open = open_heap;
+  self->table.load = load;
+  self->table.store = store;
+  self->table.copy = copy;
+  self->plugin.collector = &self->table;
+  return self;
+}
+
+void victim_free(victim *self) {
+  unshare_memory(self->wound, sizeof(wound));
+  free(self);
+  current = NULL;
+}
+
+static uint64_t *settings_in(trace_header *header) {
+  return header->settings + setting_count(current->real->collector);
+}
+
+/* A few samples are each damaged in many ways. */
+static void make_damaged(series *self, trace *next) {
+  enum { DAMAGES_PER_SAMPLE = 16 };
+  uint32_t choices = (uint32_t)(self->made / DAMAGES_PER_SAMPLE) + 1;
+  const trace_list *filed = &self->stock->on_file;
+  const trace *base = filed->count > 0 && one_in(&self->luck, 4)
+                          ? &filed->items[roll_below(&self->luck, (uint32_t)filed->count)]
+                          : sample_of(self->stock, roll_below(&self->luck, choices));
+  size_t place = roll_below(&self->luck, (uint32_t)base->ops.count + 1);
+  next->header = base->header;
+  next->header.collector = &current->table;
+  next->header.fault = GH_NO_FAULT;
+  next->header.pinned |= UINT64_MAX << setting_count(base->header.collector);
+  settings_in(&next->header)[CHOICE] = 1 + roll_below(&self->luck, UINT32_MAX);
+  next->ops.count = 0;
+  append_ops(next, base->ops.items, place);
+  GH_PUSH(next->ops,
+          (gh_op){GH_OP_ACT, .choice = (uint32_t)base->header.collector->operations.count});
+  append_ops(next, base->ops.items + place, base->ops.count - place);
+}
+
+static void make_any_damage(series *self, trace *next) {
+  make_damaged(self, next);
+  uint64_t *settings = settings_in(&next->header);
+  settings[DELAY] = one_in(&self->luck, 3) ? 0 : roll_magnitude(&self->luck, 1, LONGEST_DELAY);
+  settings[TARGET] = one_in(&self->luck, 4) ? TABLES : STATE;
+}
+
+static series damaged(void (*make)(series *, trace *), stock *from) {
+  return (series){make, .stock = from,
+                  .ops = can_be_damaged(current->real->collector) ? UINT64_MAX : 0,
+                  .luck = {from->seed}, .filed = SIZE_MAX};
+}
+
+series with_damaged_state(stock *from) {
+  return damaged(make_damaged, from);
+}
+
+series with_any_damage(stock *from) {
+  return damaged(make_any_damage, from);
+}
+
+size_t ops_through_damage(const gh_op *ops, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (ops[i].code == GH_OP_ACT && ops[i].choice == current->real->collector->operations.count)
+      return i + 1;
+  return 0;
+}

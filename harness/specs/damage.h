@@ -1,0 +1,40 @@
+/* Any collector, with one more operation: `damage`, which corrupts a word that it exports. So a
+ * corruption is a part of a trace, and is searched for and shrunk like the rest. */
+#ifndef HARNESS_DAMAGE_H
+#define HARNESS_DAMAGE_H
+
+#include "series.h"
+
+/* What the latest run did. */
+typedef struct wound {
+  bool is_made;
+  char memory[GH_MAX_NAME + 1];
+  size_t offset;
+  uint64_t before;
+  uint64_t after;
+} wound;
+
+typedef struct victim {
+  const plugin *real;
+  plugin plugin; /* runs the real one's traces too */
+  gh_collector table;
+  gh_operation operations[GH_MAX_DECLARED];
+  gh_setting settings[GH_MAX_DECLARED];
+  wound *wound;
+} victim;
+
+/* There can be one at a time. If the collector exports no memory or has no room for the operation,
+ * it is the real plugin and its series are empty. */
+victim *victim_create(const plugin *real);
+void victim_free(victim *self);
+
+/* Samples in which a word of the collector's state is damaged between two operations. Its state is
+ * its variables, and what it has changed since it was opened. */
+series with_damaged_state(stock *from);
+/* The same, but also inside operations, and in tables that never change. */
+series with_any_damage(stock *from);
+
+/* How many of these operations there are up to and with the damage, or zero if there is none. */
+size_t ops_through_damage(const gh_op *ops, size_t count);
+
+#endif

@@ -1,0 +1,186 @@
+/* `spec mutate`. A mutant is noticed if some trace ends otherwise with it: at another moment, or
+ * with another invariant. Each trace runs once with the spec as it is, and then once for each
+ * unnoticed mutant that would have changed a value. */
+#include "inquiry.h"
+
+#include "../report/json.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A mutant that changes values all the time, to no effect, is tried on fewer and fewer traces. */
+enum { EAGER_TRIES = 64 };
+
+typedef struct mutant {
+  gh_point point;
+  const char *invariant;  /* NULL while no collector's spec uses it */
+  const char *noticed_by; /* NULL, or which kind of trace */
+  uint64_t chances;       /* in this series */
+  bool has_mattered;      /* it has changed a value */
+} mutant;
+
+typedef struct census {
+  inquiry *inquiry;
+  GH_VECTOR(mutant) mutants;
+  bench bench;
+  edition mutated;
+  referee original; /* the same spec in another process, so that both results are at hand */
+  GH_VECTOR(gh_marks) marks;
+} census;
+
+static const job *run_with(census *self, referee *judge, size_t switched_on, const trace *given) {
+  self->mutated.panel->mutant = (uint32_t)switched_on;
+  return referee_run(judge, given);
+}
+
+/* Only a clause can make a trace end sooner, or differently at the same moment. */
+static bool ends_otherwise(census *self, const job *usual, size_t number, const trace *given) {
+  const job *run = run_with(self, &self->mutated.referee, number + 1, given);
+  int order = compare_endings(run, usual);
+  if (self->mutated.referee.gave_up)
+    return !was_interrupted();
+  if (order != 0)
+    return broke_a_clause(order < 0 ? run : usual);
+  return (broke_a_clause(run) || broke_a_clause(usual)) &&
+         strcmp(run->log.failure.invariant, usual->log.failure.invariant) != 0;
+}
+
+static bool is_due(mutant *self) {
+  uint64_t chance = self->chances++;
+  return chance < EAGER_TRIES || chance % (chance / EAGER_TRIES) == 0;
+}
+
+/* Damage may have spoilt a process, so a difference must show again in fresh ones. */
+static bool is_confirmed(census *self, size_t number, const trace *given) {
+  referee fresh = {self->original.subject};
+  worker_retire(self->mutated.referee.worker);
+  bool differs = ends_otherwise(self, run_with(self, &fresh, 0, given), number, given);
+  referee_rest(&fresh);
+  return differs;
+}
+
+static void try_mutants(census *self, series *traces, const trace *given, const char *kind) {
+  gh_panel *panel = self->mutated.panel;
+  memset(panel, 0, sizeof *panel + self->mutants.count * sizeof(gh_marks));
+  const job *usual = run_from(traces, &self->original, given);
+  if (self->original.gave_up || (usual->log.status != GH_HELD && !broke_a_clause(usual)))
+    return;
+  gh_copy_items(self->marks.items, panel->marks, self->mutants.count, sizeof(gh_marks));
+  for (size_t i = 0; i < self->mutants.count; i++) {
+    mutant *each = &self->mutants.items[i];
+    if (each->noticed_by || !(self->marks.items[i].met || self->marks.items[i].reached))
+      continue;
+    each->has_mattered = true;
+    if (is_due(each) && ends_otherwise(self, usual, i, given) && is_confirmed(self, i, given))
+      each->noticed_by = kind;
+  }
+}
+
+static bool has_survivors(const census *self) {
+  for (size_t i = 0; i < self->mutants.count; i++)
+    if (!self->mutants.items[i].noticed_by &&
+        self->mutated.study.points.items[i].clause != SIZE_MAX)
+      return true;
+  return false;
+}
+
+static void run_series(census *self, series traces, uint64_t parts, const char *kind) {
+  trace next = {0};
+  traces = rationed(self->inquiry, traces, parts);
+  GH_EACH (each, self->mutants)
+    each->chances = 0;
+  while (has_survivors(self) && next_trace(&traces, &next))
+    try_mutants(self, &traces, &next, kind);
+  trace_free(&next);
+}
+
+static void enrol(census *self) {
+  const gh_study *study = &self->mutated.study;
+  for (size_t i = 0; i < study->points.count; i++) {
+    const gh_point *point = &study->points.items[i];
+    if (i == self->mutants.count)
+      GH_PUSH(self->mutants, (mutant){*point});
+    if (point->clause != SIZE_MAX && !self->mutants.items[i].invariant)
+      self->mutants.items[i].invariant =
+          clause_site(self->mutated.referee.subject.spec, point->clause)->text;
+  }
+  GH_RESERVE(self->marks, self->mutants.count);
+}
+
+/* If the spec fails as it is, every mutant that hides the failure would count as noticed. */
+static bool is_fit(census *self) {
+  const gh_collector *collector = self->bench.plugin->collector;
+  series traces = rationed(self->inquiry, with_fault(&self->bench.stock, GH_NO_FAULT), 16);
+  if (collector->runtime_version || !ever_fails(&self->original, &traces, (goal){0}))
+    return true;
+  raise_doubt(&self->inquiry->books, "%s fails the spec as it is. Run `ghostheap spec check`.",
+              collector->name);
+  return false;
+}
+
+static bool mutate_on(census *self, const user *reader, gh_error *error) {
+  stock *from = &self->bench.stock;
+  size_t faults = reader->plugin->collector->faults.count;
+  self->mutated = (edition){study_for(reader, GH_MUTANTS)};
+  bool is_usable = bench_open(&self->bench, self->inquiry, reader->plugin, error) &&
+                   edition_open(&self->mutated, &self->bench, &self->inquiry->books, error);
+  self->original = (referee){self->mutated.referee.subject, &self->inquiry->books};
+  if (is_usable && is_fit(self)) {
+    enrol(self);
+    run_series(self, with_fault(from, GH_NO_FAULT), 16, "collector");
+    for (uint32_t i = 0; i < faults; i++)
+      run_series(self, with_fault(from, i), 8 * faults, "fault");
+    run_series(self, with_any_damage(from), 1, "damage");
+  }
+  referee_rest(&self->original);
+  edition_close(&self->mutated);
+  bench_close(&self->bench);
+  return is_usable;
+}
+
+static void report_survivor(inquiry *asked, const char *file, const mutant *self) {
+  const gh_point *point = &self->point;
+  json_t *entry = report_flaw(asked, (flaw){"unnoticed", NULL, self->invariant, file, point->line},
+                              "`%s`: %s (%s)", point->text, point->change,
+                              self->has_mattered ? "it changed values, but no verdict"
+                                                 : "it never changed a value");
+  json_object_update_new(entry, json_pack("{sI so ss}", "column", (json_int_t)point->column, "text",
+                                          string_json(point->text), "change", point->change));
+}
+
+static void report_census(const census *self, const char *file) {
+  json_t *noticed_by = json_pack("{si si si}", "collector", 0, "fault", 0, "damage", 0);
+  size_t noticed = 0;
+  size_t unused = 0;
+  GH_EACH (each, self->mutants) {
+    json_t *count = json_object_get(noticed_by, each->noticed_by ? each->noticed_by : "");
+    noticed += count != NULL;
+    unused += !each->invariant;
+    if (count)
+      json_integer_set(count, json_integer_value(count) + 1);
+    else if (each->invariant)
+      report_survivor(self->inquiry, file, each);
+  }
+  remark(self->inquiry, "%zu of %zu mutants were noticed, and %zu are in what no clause uses.",
+         noticed, self->mutants.count, unused);
+  json_object_update_new(self->inquiry->extras,
+                         json_pack("{sI sI sI so}", "mutants", (json_int_t)self->mutants.count,
+                                   "noticed", (json_int_t)noticed, "unused", (json_int_t)unused,
+                                   "noticed_by", noticed_by));
+  if (self->mutants.count == unused)
+    raise_doubt(&self->inquiry->books, "There is nothing in %s to mutate.", file);
+}
+
+bool mutate_spec(inquiry *self, const char *file, gh_error *error) {
+  census all = {self};
+  user_list users = {0};
+  bool is_usable = require_users(self, &users, file, error);
+  GH_EACH (reader, users)
+    is_usable = is_usable && (was_interrupted() || mutate_on(&all, reader, error));
+  if (is_usable && !self->books.doubt[0] && !was_interrupted())
+    report_census(&all, file);
+  free(all.mutants.items);
+  free(all.marks.items);
+  user_list_free(&users);
+  return is_usable;
+}

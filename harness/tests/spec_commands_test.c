@@ -1,0 +1,165 @@
+/* Blame, and spec check, diff and mutate. ci/soak-specs has the long runs. */
+#include "program.h"
+
+SCRATCH_SUITE(spec_commands);
+
+#define BRIEFLY " --seed 1 --jobs 1 --ops 12000"
+#define SHIPPED(name) SOURCE_DIR "/specs/" name ".gcspec"
+
+/* Writes a shipped spec with one change. */
+static void edit(const char *shipped, const char *copy, const char *script) {
+  cr_assert_eq(
+      shell(text_of("sed '%s' '%s' >%s && ! cmp -s '%s' %s", script, shipped, copy, shipped, copy)),
+      0, "%s changes nothing", script);
+}
+
+static const json_t *find_with(const json_t *list, const char *key, const char *part) {
+  for (size_t i = 0; i < json_array_size(list); i++) {
+    const char *value = json_string_value(json_object_get(json_array_get(list, i), key));
+    if (value && strstr(value, part))
+      return json_array_get(list, i);
+  }
+  cr_assert_fail("no %s has '%s' in %s", key, part, json_dumps(list, 0));
+  return NULL;
+}
+
+static const json_t *finding_with(const json_t *report, const char *key, const char *part) {
+  return find_with(json_object_get(report, "findings"), key, part);
+}
+
+static void expect_line(const json_t *found, const char *key, const char *file, const char *text) {
+  cr_expect_eq(
+      shell(text_of("sed -n %dp '%s' | grep -qF '%s'", (int)integer_at(found, key), file, text)), 0,
+      "'%s' is not at %s", text, json_dumps(found, 0));
+}
+
+Test(spec_commands, a_fault_that_does_harm_is_blamed_with_a_trace_that_shows_it) {
+  const json_t *found =
+      only_finding(ghostheap_json(1, "check mini-cheney --fault no-forwarding-pointer" BRIEFLY));
+  expect_text(string_at(found, "invariant"), "GcInv");
+  expect_text(string_at(found, "blame"), "collector");
+  const json_t *harm = json_object_get(found, "harm");
+  expect_part(string_at(harm, "text"), "set depth graph");
+  const json_t *again = only_finding(
+      ghostheap_json(1, text_of("replay '%s'", save("harm.trace", string_at(harm, "text")))));
+  expect_text(string_at(again, "invariant"), string_at(harm, "invariant"));
+  expect_text(string_at(again, "blame"), "collector");
+  ghostheap(0, "replay harm.trace --fault none");
+}
+
+Test(spec_commands, list_calls_a_fault_harmful_if_it_is) {
+  const json_t *faults =
+      json_object_get(json_array_get(ghostheap_json(0, "list mini-cheney"), 0), "faults");
+  size_t harmless = 0;
+  for (size_t i = 0; i < json_array_size(faults); i++) {
+    const json_t *fault = json_array_get(faults, i);
+    bool is_harmful = json_is_true(json_object_get(fault, "harmful"));
+    const char *check = text_of("check mini-cheney --fault %s" BRIEFLY, string_at(fault, "name"));
+    const json_t *found = only_finding(ghostheap_json(1, check));
+    ghostheap(is_harmful, text_of("%s --set depth=graph", check));
+    expect_text(string_at(found, "blame"), is_harmful ? "collector" : "spec");
+    cr_expect(is_harmful || integer_at(json_object_get(found, "harm_search"), "ops") > 10000);
+    harmless += !is_harmful;
+  }
+  cr_expect(harmless > 0 && harmless < json_array_size(faults));
+}
+
+Test(spec_commands, a_shipped_spec_is_clean) {
+  const json_t *report = ghostheap_json(0, "spec check " SHIPPED("mini-cheney") BRIEFLY);
+  cr_expect_gt(integer_at(report, "ops"), 10000);
+  ghostheap(3, "spec check " SHIPPED("mini-cheney") " --ops 0");
+}
+
+Test(spec_commands, too_strong_has_a_trace_that_replays) {
+  edit(SHIPPED("mini-cheney"), "mini-cheney.gcspec", "s/o < scan/o <= scan/");
+  const json_t *found = only_finding(ghostheap_json(1, "spec check mini-cheney.gcspec" BRIEFLY));
+  expect_text(string_at(found, "kind"), "too strong");
+  expect_text(string_at(found, "blame"), "spec");
+  expect_line(found, "line", "mini-cheney.gcspec", "invariant GcInv");
+  expect_part(string_at(found, "witness"), "FieldsMatch(o, r2, r2)");
+  expect_part(string_at(found, "replay"), "--spec ./mini-cheney.gcspec");
+  cr_expect_leq(integer_at(found, "ops"), 3);
+  ghostheap(0, text_of("replay %s", string_at(found, "trace")));
+}
+
+Test(spec_commands, too_weak_and_vacuous_are_each_at_their_clause) {
+  edit(SHIPPED("mini-cheney"), "mini-cheney.gcspec",
+       "s/forwardee(o) == locate(r2, r1.o.) && //; s/toAbs :: forwardee(o) == nil/toAbs :: true/;"
+       "s/o > scan/o > free/; s/space .. free by/free .. space by/;"
+       "$a invariant Idle during tracing: false");
+  const json_t *report = ghostheap_json(1, "spec check mini-cheney.gcspec" BRIEFLY);
+  const json_t *late = finding_with(report, "fault", "no-forwarding-pointer");
+  expect_part(string_at(late, "message"), "is caught only later");
+  expect_text(string_at(late, "invariant"), "GcInv");
+  const json_t *damage = finding_with(report, "message", "accepts damage to 'cells'");
+  expect_text(string_at(damage, "kind"), "too weak");
+  expect_text(string_at(damage, "invariant"), "MutatorInv");
+  expect_part(string_at(damage, "text"), "\ndamage\n");
+  const char *file = "mini-cheney.gcspec";
+  expect_line(finding_with(report, "message", "premise"), "line", file, "o > free");
+  expect_line(finding_with(report, "message", "always empty"), "line", file, "free .. space");
+  expect_line(finding_with(report, "message", "guard"), "clause_line", file, "Idle");
+}
+
+/* A plugin of one's own has no shipped spec to go back to, but its faults say what catches them. */
+Test(spec_commands, a_plugin_is_held_to_what_its_faults_declare) {
+  cr_assert_eq(shell("cp '" BUILD_DIR "'/lib/ghostheap/collectors/mini-marksweep.so ."), 0);
+  edit(SHIPPED("mini-marksweep"), "mini-marksweep.gcspec",
+       "s/CELL == end/CELL <= end/; $a invariant Sweeps at freed: true");
+  const json_t *found = only_finding(ghostheap_json(
+      1, "spec check mini-marksweep.gcspec --collector ./mini-marksweep.so --seed 1 --ops 3000"));
+  expect_text(string_at(found, "fault"), "fails-without-collecting");
+  expect_text(string_at(found, "invariant"), "Allocate");
+  cr_expect(json_is_true(json_object_get(found, "escapes")));
+}
+
+/* Only one of the two collectors that import it is ever marking between operations. */
+Test(spec_commands, a_shared_clause_is_vacuous_only_if_it_is_so_for_all) {
+  edit(SHIPPED("tricolor"), "tricolor.gcspec",
+       "$a invariant Some during marking: true\\ninvariant None at marked during !tracing: true");
+  const json_t *found = only_finding(ghostheap_json(1, "spec check tricolor.gcspec" BRIEFLY));
+  expect_text(string_at(found, "kind"), "vacuous");
+  expect_text(string_at(found, "invariant"), "None");
+  expect_part(ghostheap(0, "spec check tricolor.gcspec --collector mini-marksweep" BRIEFLY).out,
+              "note: in Some, the guard `marking` is never true");
+}
+
+Test(spec_commands, diff_says_which_is_stricter) {
+  edit(SHIPPED("mini-cheney"), "new.gcspec",
+       "s/o < scan/o <= scan/; s/toAbs :: forwardee(o) == nil/toAbs :: true/;"
+       "s/LiveCells . CELL/CELL * LiveCells/");
+  const json_t *report =
+      ghostheap_json(1, "spec diff " SHIPPED("mini-cheney") " new.gcspec" BRIEFLY);
+  const json_t *invariants = json_object_get(report, "invariants");
+  expect_text(string_at(find_with(invariants, "invariant", "GcInv"), "stricter"), "new");
+  expect_text(string_at(find_with(invariants, "invariant", "MutatorInv"), "stricter"), "old");
+  const json_t *reworded = find_with(invariants, "invariant", "Allocate");
+  cr_expect(json_is_null(json_object_get(reworded, "stricter")));
+  cr_expect_gt(integer_at(reworded, "ops"), 1000);
+  cr_expect(
+      json_is_false(json_object_get(find_with(invariants, "invariant", "ObjInv"), "changed")));
+  const char *trace = string_at(finding_with(report, "stricter", "new"), "trace");
+  expect_part(string_at(finding_with(report, "stricter", "new"), "replay"), "--spec new.gcspec");
+  ghostheap(0, text_of("replay %s", trace));
+}
+
+Test(spec_commands, mutate_lists_what_nothing_notices) {
+  edit(SHIPPED("mini-marksweep"), "mini-marksweep.gcspec",
+       "$a invariant Idle: 0 <= size(toAbs)\\nfunction Unused: int = 7");
+  const json_t *report = ghostheap_json(1, "spec mutate mini-marksweep.gcspec" BRIEFLY);
+  const json_t *found = only_finding(report);
+  expect_text(string_at(found, "invariant"), "Idle");
+  expect_text(string_at(found, "change"), "the clause is dropped");
+  cr_expect_eq(integer_at(report, "unused"), 1);
+  cr_expect_eq(integer_at(report, "noticed"), integer_at(report, "mutants") - 2);
+  cr_expect_gt(integer_at(json_object_get(report, "noticed_by"), "damage"), 0);
+}
+
+Test(spec_commands, bad_input_is_refused) {
+  expect_refusal("spec check absent.gcspec", "absent.gcspec");
+  save("stray.gcspec", "import core\n");
+  expect_refusal("spec mutate stray.gcspec", "name one with --collector");
+  save("cells.gcspec", "import layout\nconst CELL = +\n");
+  expect_refusal("spec check cells.gcspec", "cells.gcspec:2:14: error");
+  expect_refusal("spec diff stray.gcspec", "needs OLD NEW");
+}

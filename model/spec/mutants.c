@@ -1,0 +1,116 @@
+/* Every mutant of a file is compiled into one spec, behind the panel's switch. While it is off, a
+ * mutant marks whether it would have changed a value, so a trace need be run again only for those
+ * that would have. */
+#include "instruments.h"
+
+typedef struct swap {
+  const char *from;
+  const char *to;
+  const char *code; /* of `to`, unless it is the same in C */
+} swap;
+
+static const swap operators[] = {{"==", "!="}, {"!=", "=="}, {"<", "<="}, {"<=", "<"},
+                                 {">", ">="},  {">=", ">"},  {"+", "-"},  {"-", "+"},
+                                 {"*", "+"},   {"&", "|"},   {"|", "&"},  {"^", "|"}};
+
+static const swap names[] = {{"WHITE", "GRAY", "1"},
+                             {"GRAY", "BLACK", "2"},
+                             {"BLACK", "WHITE", "0"},
+                             {"true", "false", "0"},
+                             {"false", "true", "1"}};
+
+/* Under old() only the region that the spec names is kept. */
+static const swap regions[] = {{"r1", "r2", "&$s->r2"}, {"r2", "r1", "&$s->to_abs"}};
+
+static const swap *find_swap(const swap *swaps, size_t count, const gh_expression *expression) {
+  bool is_primitive = expression->form == GH_FORM_BUILTIN || expression->form == GH_FORM_COMPARE;
+  for (size_t i = 0; i < count && is_primitive; i++)
+    if (strcmp(swaps[i].from, expression->name) == 0)
+      return &swaps[i];
+  return NULL;
+}
+
+static size_t add_mutant(const gh_rewriter *self, const gh_expression *place, const char *change) {
+  return gh_add_point(self, GH_POINT_MUTANT, place->span, change);
+}
+
+static size_t add_swap(const gh_rewriter *self, const gh_expression *place, const swap *change) {
+  return add_mutant(self, place,
+                    gh_keep(self->program, gh_format("%s becomes %s", change->from, change->to)));
+}
+
+/* `changed` is C, in which the place's own value is `own`. */
+static void vary(const gh_rewriter *self, gh_expression *place, size_t point, const char *changed) {
+  gh_reshape(place, GH_FORM_BUILTIN, (gh_expression *[]){gh_lift(self, place), NULL});
+  gh_recode(self, place,
+            "({ uint64_t own = (uint64_t)$0; (%s)gh_vary(%zu, own, (uint64_t)(%s)); })",
+            place->type == GH_TYPE_REGION ? "const gh_region *" : "uint64_t", point, changed);
+}
+
+/* The place is not evaluated at all while the mutant is on. */
+static void bypass(const gh_rewriter *self, gh_expression *place, size_t point,
+                   gh_expression *other) {
+  gh_expression *is_on = gh_instrument(self, place->span, "GH_SKIPS", point);
+  gh_reshape(place, GH_FORM_IF, (gh_expression *[]){is_on, other, gh_lift(self, place), NULL});
+}
+
+static void drop(const gh_rewriter *self, gh_expression *place, bool truth, const char *change) {
+  size_t point = add_mutant(self, place, change);
+  gh_expression constant = {GH_FORM_NUMBER, place->span, .number = truth, .type = GH_TYPE_BOOL};
+  vary(self, place, point, truth ? "1" : "0");
+  bypass(self, place, point, gh_lift(self, &constant));
+}
+
+static void swap_operator(const gh_rewriter *self, gh_expression *place, const swap *change) {
+  bool is_signed = place->form == GH_FORM_COMPARE && place->first->type == GH_TYPE_INT;
+  gh_recode(
+      self, place, "({ %s left = $0, right = $1; gh_vary(%zu, left %s right, left %s right); })",
+      is_signed ? "int64_t" : "uint64_t", add_swap(self, place, change), change->from, change->to);
+}
+
+static void mutate_primitive(const gh_rewriter *self, gh_expression *place) {
+  const swap *change = find_swap(operators, GH_COUNT_OF(operators), place);
+  if (change && place->first->next) {
+    swap_operator(self, place, change);
+    return;
+  }
+  change = find_swap(names, GH_COUNT_OF(names), place);
+  if (!change && !self->under_old)
+    change = find_swap(regions, GH_COUNT_OF(regions), place);
+  if (change)
+    vary(self, place, add_swap(self, place, change), change->code);
+  else if (strcmp(place->name, "!") == 0)
+    vary(self, place, add_mutant(self, place, "! is dropped"), "!own");
+}
+
+static void mutate(gh_rewriter self, gh_expression *place) {
+  gh_expression *first = place->first;
+  gh_form form = place->form;
+  bool was_under_old = self.under_old;
+  self.under_old |= form == GH_FORM_OLD;
+  for (gh_expression *operand = first; operand; operand = operand->next) {
+    mutate(self, operand);
+    if (form == GH_FORM_AND || form == GH_FORM_OR)
+      drop(&self, operand, form == GH_FORM_AND, "is dropped");
+  }
+  if (form == GH_FORM_NUMBER)
+    vary(&self, place, add_mutant(&self, place, "is one more"), "own + 1");
+  else if (form == GH_FORM_BUILTIN || form == GH_FORM_COMPARE)
+    mutate_primitive(&self, place);
+  else if (form == GH_FORM_IMPLIES)
+    drop(&self, first, true, "the premise is dropped");
+  else if (form == GH_FORM_IF)
+    vary(&self, first, add_mutant(&self, first, "the condition is negated"), "!own");
+  else if (form == GH_FORM_OLD && !was_under_old)
+    bypass(&self, place, add_mutant(&self, place, "old is dropped"), gh_lift(&self, first));
+}
+
+void gh_add_mutants(gh_rewriter self, gh_declaration *declaration) {
+  mutate(self, declaration->body);
+  if (declaration->sort == GH_SORT_CLAUSE)
+    drop(&self, declaration->body, true, "the clause is dropped");
+  if (declaration->guard) {
+    mutate(self, declaration->guard);
+    drop(&self, declaration->guard, true, "the guard is dropped");
+  }
+}
