@@ -176,6 +176,8 @@ exit_code command_replay(const options *given) {
     ran = ran && (was_interrupted() || replay_script(&self, next, &error));
   if (scripts.count == 0)
     raise_doubt(&self.books, "There is no " TRACE_SUFFIX " file there.");
+  if (value_of(given, OPTION_SWEEP) && self.books.tally.counts[GH_COUNT_REFUSED] == 0)
+    raise_doubt(&self.books, "The sweep came to no request for memory that it could refuse.");
   if (was_interrupted())
     raise_doubt(&self.books, "Not every trace was run to its end.");
   exit_code result = ran ? EXIT_HELD : complain(&error);

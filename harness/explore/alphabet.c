@@ -21,6 +21,7 @@ static const range numbers[GH_OPCODE_COUNT] = {
     [GH_OP_PUSH] = {0, GH_MAX_DECLARED, 1},
     [GH_OP_KEY] = {0, 2, 1, "iteration is to the first three keys"},
     [GH_OP_FAIL] = {1, 2, 1, "a single refusal is of the next request or the one after"},
+    [GH_OP_FAIL_FROM] = {2, 2, 1, "and so is the first of a run of them"},
 };
 
 const char *describe_numbers(gh_opcode code) {

@@ -6,10 +6,10 @@ static const struct {
   const char *phrase;
   enum operand names;
 } classes[GH_SURFACE_CLASS_COUNT] = {
-    [GH_SURFACE_REGISTERS] = {"registers"}, [GH_SURFACE_ROOT_SET] = {"root set ", ROOT_SET},
-    [GH_SURFACE_EDGE] = {"edge ", PLACE},   [GH_SURFACE_FIELDS] = {"fields of ", KIND},
-    [GH_SURFACE_KEYS] = {"keys of ", KIND}, [GH_SURFACE_VALUES] = {"values of ", KIND},
-    [GH_SURFACE_LEAF] = {"kind ", KIND},
+    [GH_SURFACE_REGISTERS] = {"registers"},         [GH_SURFACE_ROOT_SET] = {"root set ", ROOT_SET},
+    [GH_SURFACE_EDGE] = {"edge ", PLACE},           [GH_SURFACE_FIELDS] = {"fields of ", KIND},
+    [GH_SURFACE_ELEMENTS] = {"elements of ", KIND}, [GH_SURFACE_KEYS] = {"keys of ", KIND},
+    [GH_SURFACE_VALUES] = {"values of ", KIND},     [GH_SURFACE_LEAF] = {"kind ", KIND},
 };
 
 path_list unexercised_surfaces(const gh_collector *collector, const gh_tally *tally) {

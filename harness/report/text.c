@@ -23,6 +23,7 @@ const char *const counter_names[GH_COUNTER_COUNT] = {
     [GH_COUNT_CLEARED] = "weak_cleared",
     [GH_COUNT_FINALIZED] = "finalized",
     [GH_COUNT_REFUSED] = "refused",
+    [GH_COUNT_RETAINED] = "retained",
     [GH_COUNT_CHECKPOINTS] = "checkpoints",
     [GH_COUNT_PASSED_OVER] = "passed_over",
 };

@@ -112,9 +112,10 @@ static void make_body(mutator *self, workload shape) {
 /* A start that fails part of the way can come only after a shutdown. */
 static void shut_down(mutator *self) {
   dice *luck = &self->picker.dice;
+  gh_opcode refusal = one_in(luck, 2) ? GH_OP_FAIL : GH_OP_FAIL_FROM;
   attempt(self, (gh_op){.code = GH_OP_SHUTDOWN});
   if (one_in(luck, 4) &&
-      attempt(self, (gh_op){GH_OP_FAIL, .number = roll_magnitude(luck, 1, LATEST_REFUSAL)}) &&
+      attempt(self, (gh_op){refusal, .number = roll_magnitude(luck, 1, LATEST_REFUSAL)}) &&
       attempt(self, (gh_op){.code = GH_OP_OPEN}))
     attempt(self, (gh_op){.code = GH_OP_SHUTDOWN});
 }

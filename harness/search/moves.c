@@ -16,7 +16,13 @@ enum {
   FRAGMENT,
   MOVE_COUNT,
 };
-enum { TRIES = 4, LONGEST_INTERRUPTION = 3, PHASE_STEPS = 8, MISSES_ALLOWED = 64 };
+enum {
+  TRIES = 4,
+  LONGEST_INTERRUPTION = 3,
+  PHASE_STEPS = 8,
+  MISSES_ALLOWED = 64,
+  LATEST_FAMINE = 4
+};
 
 /* Running sums of the weights. */
 typedef struct repertoire {
@@ -138,9 +144,10 @@ static bool interrupt(mutator *self, const repertoire *moves) {
   return attempt(self, (gh_op){.code = GH_OP_FINISH});
 }
 
-/* A move or two with no memory to be had. */
+/* A move or two with no memory to be had, from the first request on or from a later one. */
 static bool starve(mutator *self, const repertoire *moves) {
-  attempt(self, (gh_op){.code = GH_OP_FAIL_ALL});
+  attempt(self,
+          (gh_op){GH_OP_FAIL_FROM, .number = roll_magnitude(&self->picker.dice, 1, LATEST_FAMINE)});
   for (uint32_t left = 1 + roll_below(&self->picker.dice, 2); left > 0; left--) {
     uint32_t move = draw_move(self, moves);
     make_move(self, moves, move < INTERRUPT ? move : GH_OP_NEW);

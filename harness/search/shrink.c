@@ -250,8 +250,10 @@ static void lower_code(shrinker *self, size_t index) {
     attempt_op(self, index, (gh_op){GH_OP_STORE, .source = op.source, .place = op.place});
   if (op.code > GH_OP_FINALIZE && op.code <= GH_OP_FINALIZE_NEW)
     attempt_op(self, index, (gh_op){GH_OP_FINALIZE, .source = op.source});
-  if (op.code == GH_OP_FAIL_ALL)
-    attempt_op(self, index, (gh_op){GH_OP_FAIL, .number = 1});
+  if (op.code == GH_OP_FAIL_ALL || op.code == GH_OP_FAIL_FROM)
+    attempt_op(self, index, (gh_op){GH_OP_FAIL, .number = GH_MAX(op.number, 1)});
+  if (op.code == GH_OP_FAIL_FROM)
+    attempt_op(self, index, (gh_op){.code = GH_OP_FAIL_ALL});
   if (op.code == GH_OP_ADDRESS)
     attempt_op(self, index, (gh_op){GH_OP_DATA, .place = op.place, .number = 1});
 }

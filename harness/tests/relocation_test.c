@@ -61,3 +61,13 @@ Test(relocation, compaction_is_automatic_from_512_kib) {
   cr_expect_eq(moved_after_losing(2047), 0);
   cr_expect_eq(moved_after_losing(2048), 1);
 }
+
+Test(relocation, pins_and_hazards_are_checked_without_ghost_calls_too) {
+  static const char *const faults[][2] = {{"pinned-object-moves", "Pinned"},
+                                          {"moves-in-native-callback", "FailsClosed"}};
+  for (size_t i = 0; i < GH_COUNT_OF(faults); i++) {
+    const json_t *report = ghostheap_json(
+        1, text_of("check compactor --set depth=graph --fault %s" SEARCH "1000000", faults[i][0]));
+    expect_text(string_at(only_finding(report), "invariant"), faults[i][1]);
+  }
+}

@@ -75,6 +75,8 @@ Test(rules, a_conservative_collector_may_keep_garbage_but_not_free_the_living) {
   expect_text(verdict_on("r0 = new\nr0 = nil\ncollect\n"), "Effective");
   puppet.traits |= GH_CONSERVATIVE;
   expect_neighbours(TWO "finalize r1\nr1 = nil\n", "collect", "collect # free 1", "MutatorInv");
+  expect_text(verdict_on(THREE "r0 = nil\nr1 = nil\ncollect # free 1\n"), "held");
+  cr_expect_eq(puppet_log.tally.counts[GH_COUNT_RETAINED], 1);
 }
 
 Test(rules, some_errors_are_the_specified_result) {
@@ -179,4 +181,34 @@ Test(rules, a_field_that_turns_weak_too_late_need_not_be_cleared_first) {
   expect_neighbours(TWO "weaken r0 keys\nstep\nr0[r1] = r1\nfinalize r1\n",
                     "r1 = nil\nweaken r0 both\ncollect\ndrain # finalize 2",
                     "weaken r0 both\nstep\nr1 = nil\ncollect\ndrain # finalize 2", "ClearedFirst");
+}
+
+Test(rules, a_finalizer_that_an_emergency_left_waiting_keeps_what_it_leads_to) {
+  expect_neighbours(TWO "r0.0 = r1\nfinalize r0\nfinalize r1\n",
+                    "r0 = nil\nr2 = new\nr1 = nil\ncollect # finalize 1",
+                    "collect\nr0 = nil\nr1 = nil\ncollect # finalize 1", "FinalizersRun");
+}
+
+Test(rules, a_finalizer_may_be_lost_for_want_of_memory_once_it_may_run) {
+  const char *dead = "r0 = nil\nfail\nr1 = new # request\ncollect # free 1";
+  expect_text(verdict_on(text_of("r0 = new\nfinalize r0\n%s\n", dead)), "Finalizers");
+  puppet.traits |= GH_DROPS_FINALIZERS;
+  expect_neighbours("r0 = new\nfinalize r0\n", dead,
+                    "fail\nr1 = new # request\nr0 = nil\ncollect # free 1", "Finalizers");
+}
+
+Test(rules, a_cancelled_finalizer_ends_with_its_object_and_can_be_replaced) {
+  expect_neighbours(TWO
+                    "r0.0 = r1\nfinalize r0\nr0.meta = nil\nr0 = nil\nr1 = nil\ncollect # free 1\n",
+                    "collect # free 2", "collect", "Effective");
+  expect_neighbours("r0 = new\nfinalize r0\nr0.meta = nil\nfinalize r0\nr0 = nil\n",
+                    "collect # finalize 1", "collect # free 1", "Finalizers");
+}
+
+Test(rules, refusals_can_start_at_any_request_and_last) {
+  expect_text(
+      verdict_on("fail from 2\nr0 = new # request\nr1 = new # request\nr2 = new # request\n"),
+      "held");
+  cr_expect_eq(puppet_log.tally.counts[GH_COUNT_ALLOCATED], 1);
+  cr_expect_eq(puppet_log.tally.counts[GH_COUNT_REFUSED], 2);
 }

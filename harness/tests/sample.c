@@ -21,20 +21,24 @@ static const gh_root_set root_sets[] = {
     {.name = "stack", .frames = (const char *const[]){"p", "pw", NULL}, .capacity = 6},
 };
 static const gh_operation operations[] = {
-    {.name = "compact", .act = (void (*)(void *))nothing},
+    {.name = "defragment", .act = (void (*)(void *))nothing},
     {.name = "memcpy", .store = (gh_store_function *)nothing, .accesses = 1 << GH_FIELD},
 };
 static const gh_setting settings[] = {
     {.name = "cells", .standard = 32, .min = 1, .search_max = 64, .max = 1000},
     {.name = "mode", .choices = (const char *const[]){"eager", "lazy", NULL}},
 };
+static const char *const hazards[] = {"native", "thread"};
+static const gh_safepoint safepoints[] = {{"loop", true}, {"call"}};
 static const gh_fault faults[] = {{"no-barrier", NULL, {"ObjInv"}}};
 
 static const gh_collector table = {
     GH_PLUGIN_HEADER,
     .name = "sample1.0",
     .runtime_version = "1.0.9",
-    .traits = GH_NON_MOVING,
+    .traits = GH_NON_MOVING | GH_FALLIBLE | GH_HEEDS_URGING,
+    .hazards = GH_LIST(hazards),
+    .safepoints = GH_LIST(safepoints),
     .kinds = GH_LIST(kinds),
     .edges = GH_LIST(edges),
     .root_sets = GH_LIST(root_sets),
@@ -57,6 +61,19 @@ static const gh_collector table = {
     CALLBACK(object_bytes),
     CALLBACK(offset),
     CALLBACK(outside),
+    CALLBACK(weaken),
+    CALLBACK(load_key),
+    CALLBACK(attach_finalizer),
+    CALLBACK(revive),
+    CALLBACK(drain),
+    CALLBACK(shutdown),
+    CALLBACK(set_hazard),
+    CALLBACK(poll),
+    CALLBACK(compact),
+    CALLBACK(request_compaction),
+    CALLBACK(set_pinned),
+    CALLBACK(protect),
+    CALLBACK(unprotect),
 };
 
 const gh_collector *sample_collector(void) {
@@ -97,7 +114,7 @@ static gh_op draw_op(const trace_header *header) {
       op.place = draw_place(header, *part == PLACE ? GH_KEY : GH_ROOT);
     if (*part == NUMBER || *part == COUNT || *part == LENGTH)
       op.number = UINT64_MAX >> draw_below(64) >> draw_below(64);
-    if (*part == KIND || *part == OPERATION || *part == ROOT_SET)
+    if (*part == (char)choice_operand(op.code))
       op.choice = draw_below(*part == KIND ? GH_COUNT_OF(kinds) : 2);
   }
   return op;

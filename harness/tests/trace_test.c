@@ -1,4 +1,5 @@
 #include "../trace/read.h"
+#include "../trace/syntax.h"
 #include "sample.h"
 #include "testing.h"
 
@@ -51,7 +52,7 @@ Test(traces, have_a_spelling_for_every_operation) {
                                    "r0 = new 2\nr1 = new pair\nr2 = new big-array 50\n"
                                    "r0.1 = r1\nr0.class = nil\nr0[r1] = statics.1\n"
                                    "r2 = r0.1\nstack.5 = r0.weak-next\nr2 = r0[stack.0]\n"
-                                   "r2 = r0\nr1 = nil\nr0.0 = r1 via memcpy\ncompact\n"
+                                   "r2 = r0\nr1 = nil\nr0.0 = r1 via memcpy\ndefragment\n"
                                    "r1.1 = 7\nstatics.2 = 0xffffffffffffffff\nr1.1 = address r0\n"
                                    "r3 = r0 + 8\nr3 = outside 1\npush stack 1\npop stack\n"
                                    "step\nstep 5\nfinish\ncollect\n";
@@ -125,7 +126,7 @@ Test(traces, with_a_bad_line_are_refused_with_the_place_and_the_cause) {
       {"push statics 0", "3:1", "'statics' is not a stack"},
       {"push stack 2", "3:1", "the frame must be from 0 to 1"},
       {"memcpy", "3:1", "write this as 'r0.0 = r1 via memcpy'"},
-      {"r0.0 = r1 via compact", "3:1", "'compact' is not a way to store"},
+      {"r0.0 = r1 via defragment", "3:1", "'defragment' is not a way to store"},
   };
   for (size_t i = 0; i < GH_COUNT_OF(cases); i++) {
     const char *message = reading_of(text_of(SAMPLE_HEADER "%s\n", cases[i][0]));
@@ -168,4 +169,9 @@ Test(traces, expect_a_failure_only_of_the_versions_that_they_name) {
     expect_text(mentioned(&expected)->text, cases[i].include_1_0_9 ? "objinv" : "");
     trace_free(&result);
   }
+}
+
+Test(traces, of_the_sample_can_have_every_operation) {
+  for (gh_opcode code = 0; code < GH_OPCODE_COUNT; code++)
+    cr_expect(collector_offers(sample_collector(), code), "%s", op_forms[code].name);
 }

@@ -41,6 +41,7 @@ const op_form op_forms[GH_OPCODE_COUNT] = {
     [GH_OP_URGE] = {"collect inside", "collect inside", NEEDS(collect), GH_HEEDS_URGING},
     [GH_OP_FAIL] = {"fail", "fail C", NEEDS(allocate), GH_FALLIBLE},
     [GH_OP_FAIL_ALL] = {"fail all", "fail all", NEEDS(allocate), GH_FALLIBLE},
+    [GH_OP_FAIL_FROM] = {"fail from", "fail from N", NEEDS(allocate), GH_FALLIBLE},
     [GH_OP_FAIL_NONE] = {"fail none", "fail none", NEEDS(allocate), GH_FALLIBLE},
     [GH_OP_SHUTDOWN] = {"shutdown", "shutdown", NEEDS(shutdown)},
     [GH_OP_OPEN] = {"open", "open", NEEDS(shutdown)},
@@ -145,7 +146,7 @@ bool is_valid_op(const gh_collector *collector, const gh_op *op, gh_error *cause
     return is_valid_stack_op(&collector->root_sets.items[op->choice], op, cause);
   if (has_operand(op->code, KIND))
     return is_valid_allocation(&collector->kinds.items[op->choice], op, cause);
-  if (has_operand(op->code, COUNT))
+  if (has_operand(op->code, COUNT) || op->code == GH_OP_FAIL_FROM)
     return is_between(op, 1, MAX_STEPS, "the count", cause);
   return (op->code != GH_OP_OUTSIDE && op->code != GH_OP_KEY) ||
          is_between(op, 0, UINT32_MAX, "the number", cause);

@@ -69,6 +69,14 @@ static void collect_once(gh_checker *checker) {
   checker->collector->collect(checker->heap);
 }
 
+static void count_retention(gh_checker *checker) {
+  gh_graph *graph = &checker->state.graph;
+  gh_mark_live(graph, GH_NODE_MAY_LIVE);
+  GH_EACH (node, graph->nodes)
+    if (node->flags & GH_NODE_HELD && !(node->flags & GH_NODE_MAY_LIVE))
+      gh_count(checker, GH_COUNT_RETAINED);
+}
+
 void gh_collect(gh_checker *checker, const gh_op *op) {
   (void)op;
   gh_note_holdings(checker);
@@ -81,6 +89,8 @@ void gh_collect(gh_checker *checker, const gh_op *op) {
     before = work_done(checker);
     collect_once(checker);
   } while (repeats && work_done(checker) != before && gh_is_going(checker));
+  if (checker->collector->traits & GH_CONSERVATIVE && gh_checker_sees_frees(checker))
+    count_retention(checker);
   gh_end(checker, GH_ON_COLLECT, false);
   checker->state.relocation.at_safepoint = false;
   gh_credit_surfaces(checker, true);

@@ -1,4 +1,4 @@
-/* Finalizers: attaching one, what it does when it runs, and when it is due to. finalizers.gcspec
+/* Finalizers: attaching one, what it does when it runs, and when it is due to. endings.gcspec
  * judges by the flags that this keeps. */
 #include "operands.h"
 
@@ -12,10 +12,12 @@ enum {
 };
 
 bool gh_can_attach(const gh_checker *checker, const gh_op *op) {
+  uint16_t flags = record_of(checker, root(checker, op->source).node)->flags;
   return holds_object(checker, op->source) &&
-         !(record_of(checker, root(checker, op->source).node)->flags & GH_NODE_FINALIZABLE);
+         (!(flags & GH_NODE_FINALIZABLE) || flags & GH_NODE_CANCELLED);
 }
 
+/* One that was cancelled may still be waiting its turn, so the new one may run at any time. */
 void gh_attach(gh_checker *checker, const gh_op *op) {
   gh_graph *graph = &checker->state.graph;
   gh_node node = root(checker, op->source).node;
@@ -25,7 +27,10 @@ void gh_attach(gh_checker *checker, const gh_op *op) {
     return;
   checker->collector->attach_finalizer(checker->heap, op->source, node);
   if (!checker->error) {
-    record_of(checker, node)->flags |= GH_NODE_FINALIZABLE;
+    bool replaces = record_of(checker, node)->flags & GH_NODE_FINALIZABLE;
+    if (replaces)
+      gh_detach_finalizer(checker, node);
+    record_of(checker, node)->flags |= GH_NODE_FINALIZABLE | (replaces ? GH_NODE_ELIGIBLE : 0);
     GH_PUSH(graph->finalizable, node);
     GH_PUSH(checker->deeds, *op);
     gh_forget_marks(graph);
@@ -41,9 +46,23 @@ void gh_drain(gh_checker *checker, const gh_op *op) {
   gh_end(checker, GH_ON_DRAIN, false);
 }
 
-/* A finalizer that waits to be drained keeps what its object leads to, and any may be waiting. */
-static void mark_what_may_wait(gh_graph *graph) {
-  gh_mark_held_back(graph, false, graph->rules.topological || graph->rules.drains);
+/* A finalizer that waits keeps what its object leads to. Any may be waiting for a drain, or since a
+ * collection that was left unfinished or was an emergency. */
+static void mark_what_may_wait(gh_checker *checker) {
+  gh_graph *graph = &checker->state.graph;
+  gh_mark_held_back(graph, false,
+                    graph->rules.topological || graph->rules.drains || !checker->calm);
+}
+
+void gh_excuse_finalizers(gh_checker *checker) {
+  if (checker->state.graph.finalizable.count == 0 || !gh_is_checked(checker))
+    return;
+  gh_begin_judging(checker);
+  gh_note_lapses(checker);
+  gh_end_judging(checker);
+  GH_EACH (node, checker->state.graph.finalizable)
+    if (record_of(checker, *node)->flags & GH_NODE_ELIGIBLE)
+      gh_cancel_finalizer(&checker->state.graph, *node);
 }
 
 /* One that is eligible already may have been found by an earlier collection. */
@@ -51,7 +70,7 @@ void gh_note_what_is_due(gh_checker *checker) {
   gh_graph *graph = &checker->state.graph;
   if (graph->finalizable.count == 0)
     return;
-  mark_what_may_wait(graph);
+  mark_what_may_wait(checker);
   GH_EACH (node, graph->finalizable) {
     uint16_t *flags = &record_of(checker, *node)->flags;
     bool is_fresh = checker->calm && !(*flags & (GH_NODE_ELIGIBLE | GH_NODE_DUE));
@@ -68,7 +87,7 @@ static void revive(gh_checker *checker, gh_node node, gh_slot target) {
   gh_perform_part(checker, (gh_op){GH_OP_COPY, .target = target, .source = nil_slot(checker)});
   checker->collector->revive(checker->heap, target);
   gh_set_root(&checker->builder, target, (gh_value){.node = node});
-  mark_what_may_wait(graph);
+  mark_what_may_wait(checker);
   GH_EACH (other, graph->finalizable)
     if (record_of(checker, *other)->flags & GH_NODE_HELD_BACK)
       record_of(checker, *other)->flags &= (uint16_t)~GH_NODE_DUE;
@@ -107,8 +126,7 @@ static void interrupt_with(gh_checker *checker, gh_node node, gh_op deed) {
   memcpy(checker->watched.evaluation.arguments, arguments, sizeof arguments);
 }
 
-/* Returns the operation that attached it, or one with no deed if the node has no finalizer. */
-static gh_op detach(gh_checker *checker, gh_node node) {
+gh_op gh_detach_finalizer(gh_checker *checker, gh_node node) {
   gh_graph *graph = &checker->state.graph;
   size_t place = 0;
   while (place < graph->finalizable.count && graph->finalizable.items[place] != node)
@@ -119,7 +137,7 @@ static gh_op detach(gh_checker *checker, gh_node node) {
   GH_REMOVE(graph->finalizable, place);
   GH_REMOVE(checker->deeds, place);
   record_of(checker, node)->flags &= (uint16_t)~OF_ONE_FINALIZER;
-  record_of(checker, node)->flags |= GH_NODE_FINALIZED;
+
   graph->current_marks &= (uint16_t)~GH_NODE_MUST_KEEP;
   return deed;
 }
@@ -134,7 +152,9 @@ void gh_finalize(gh_host *host, gh_node identity) {
     gh_end_judging(checker);
     gh_pass_event(checker, GH_ON_FINALIZE, identity, 0);
   }
-  gh_op deed = detach(checker, identity);
+  if (identity < checker->state.graph.nodes.count)
+    record_of(checker, identity)->flags |= GH_NODE_FINALIZED;
+  gh_op deed = gh_detach_finalizer(checker, identity);
   gh_count(checker, GH_COUNT_FINALIZED);
   if (deed.code != GH_OP_FINALIZE && gh_is_going(checker))
     interrupt_with(checker, identity, deed);

@@ -50,7 +50,7 @@ static size_t carry_extras(courier self, gh_checker *checker) {
   const gh_collector *collector = checker->collector;
   if (collector->traits & (GH_FALLIBLE | GH_HEEDS_URGING)) {
     CARRY(&self, checker->adversity.countdown);
-    CARRY(&self, checker->adversity.refuses_all);
+    CARRY(&self, checker->adversity.persists);
     CARRY(&self, checker->adversity.urges);
   }
   if (collector->hazards.count > 0) {

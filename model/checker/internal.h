@@ -63,7 +63,7 @@ typedef struct gh_activity {
 /* What the trace has in store for the collector's requests. */
 typedef struct gh_adversity {
   uint64_t countdown; /* to the request that is refused; zero if none is */
-  bool refuses_all;
+  bool persists;      /* all after that one are too */
   bool urges;
 } gh_adversity;
 
@@ -241,6 +241,10 @@ bool gh_can_attach(const gh_checker *checker, const gh_op *op);
 void gh_attach(gh_checker *checker, const gh_op *op);
 void gh_drain(gh_checker *checker, const gh_op *op);
 void gh_finalize(gh_host *host, gh_node identity);
+/* Those that may run by now need not. */
+void gh_excuse_finalizers(gh_checker *checker);
+/* Returns the operation that attached it, or one with no deed if the node has no finalizer. */
+gh_op gh_detach_finalizer(gh_checker *checker, gh_node node);
 /* A full collection begins. */
 void gh_note_what_is_due(gh_checker *checker);
 

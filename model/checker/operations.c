@@ -316,6 +316,7 @@ static const struct {
     [GH_OP_URGE] = {always, gh_plan_adversity, IS_CALM},
     [GH_OP_FAIL] = {always, gh_plan_adversity, NEEDS_NO_HEAP},
     [GH_OP_FAIL_ALL] = {always, gh_plan_adversity, NEEDS_NO_HEAP},
+    [GH_OP_FAIL_FROM] = {always, gh_plan_adversity, NEEDS_NO_HEAP},
     [GH_OP_FAIL_NONE] = {always, gh_plan_adversity, NEEDS_NO_HEAP},
     [GH_OP_SHUTDOWN] = {always, gh_shut_down},
     [GH_OP_OPEN] = {never, gh_reopen, NEEDS_NO_HEAP},

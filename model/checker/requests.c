@@ -7,18 +7,21 @@ void gh_plan_adversity(gh_checker *checker, const gh_op *op) {
     plan->urges = true;
     return;
   }
-  plan->countdown = op->code == GH_OP_FAIL ? op->number : 0;
-  plan->refuses_all = op->code == GH_OP_FAIL_ALL;
+  plan->countdown = op->code == GH_OP_FAIL_ALL ? 1 : op->number;
+  plan->persists = op->code != GH_OP_FAIL;
 }
 
 static bool refuses(gh_host *host) {
   gh_checker *checker = gh_checker_of(host);
   gh_adversity *plan = &checker->adversity;
   checker->state.relocation.requests++;
-  if (!plan->refuses_all && (plan->countdown == 0 || --plan->countdown > 0))
+  if (plan->countdown == 0 || --plan->countdown > 0)
     return false;
+  plan->countdown = plan->persists;
   checker->state.refused = true;
   gh_count(checker, GH_COUNT_REFUSED);
+  if (checker->collector->traits & GH_DROPS_FINALIZERS)
+    gh_excuse_finalizers(checker);
   return true;
 }
 

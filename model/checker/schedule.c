@@ -47,6 +47,8 @@ const char *gh_missing_feature(const gh_clause *clause, const gh_collector *coll
     return "needs finalizers";
   if (is_only_on(clause, 1U << GH_ON_SHUTDOWN) && !collector->shutdown)
     return "needs a shutdown";
+  if (clause->uses & GH_USES_WALK && !collector->set_pinned && !collector->set_hazard)
+    return "needs pins or hazards";
   return NULL;
 }
 
@@ -57,6 +59,8 @@ const char *gh_clause_obstacle(const gh_clause *clause, const gh_collector *coll
     return gh_missing_feature(clause, collector);
   if (clause->undefined_observer)
     return clause->undefined_observer;
+  if (clause->uses & GH_USES_WALK && ghost_calls)
+    return "with ghost calls, it is for the relocation contract to say";
   if (clause->uses & GH_USES_MEMORY && depth == GH_DEPTH_GRAPH)
     return "needs exported memory";
   if ((clause->events == 0 || clause->uses & GH_USES_GHOST_CALLS) && !ghost_calls)

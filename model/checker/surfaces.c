@@ -13,10 +13,6 @@ static void add(uint32_t *masks, gh_surface_class surface, size_t which, bool ex
   masks[surface] |= (uint32_t)exists << which;
 }
 
-static bool has_pointers(const gh_kind *kind) {
-  return strchr(kind->head, 'p') || (kind->max_length > 0 && strchr(kind->element, 'p'));
-}
-
 static bool holds_pointers(const gh_root_set *set) {
   bool found = strchr(set->layout, 'p');
   for (const char *const *frame = set->frames; frame && *frame; frame++)
@@ -32,7 +28,11 @@ gh_surfaces gh_surfaces_left(const gh_collector *collector, const gh_surfaces *e
     add(declared, GH_SURFACE_EDGE, i, true);
   for (size_t i = 0; i < collector->kinds.count; i++) {
     const gh_kind *kind = &collector->kinds.items[i];
-    add(declared, has_pointers(kind) ? GH_SURFACE_FIELDS : GH_SURFACE_LEAF, i, true);
+    bool has_fields = strchr(kind->head, 'p');
+    bool has_elements = kind->max_length > 0 && strchr(kind->element, 'p');
+    add(declared, GH_SURFACE_FIELDS, i, has_fields);
+    add(declared, GH_SURFACE_ELEMENTS, i, has_elements);
+    add(declared, GH_SURFACE_LEAF, i, !has_fields && !has_elements);
     add(declared, GH_SURFACE_KEYS, i, kind->keyed);
     add(declared, GH_SURFACE_VALUES, i, kind->keyed);
   }
@@ -71,7 +71,9 @@ static void note_fields(gh_checker *checker, gh_node holder) {
   const gh_value *fields = gh_graph_fields(&checker->state.graph, holder);
   hold(checker, (gh_holding){GH_SURFACE_LEAF, record->kind, holder, .is_weak = true});
   for (const gh_value *field = fields; field < fields + record->field_count; field++) {
-    gh_surface_class surface = surfaces[field->role];
+    bool is_element = field->role == GH_ROLE_POINTER &&
+                      field >= fields + checker->builder.field_counts[record->kind].head;
+    gh_surface_class surface = is_element ? GH_SURFACE_ELEMENTS : surfaces[field->role];
     bool is_weak = gh_is_weak(field, record->weak_at_times);
     bool is_by_nature = gh_is_weak(field, checker->collector->kinds.items[record->kind].weakness);
     if (field->node != holder && (!is_weak || is_by_nature))

@@ -293,11 +293,16 @@ static void assign(gh_graph *graph, gh_value *to, gh_value value) {
   gh_forget_marks(graph);
 }
 
-static void store_edge(gh_builder *builder, gh_node node, uint32_t edge) {
-  gh_node_record *record = &builder->graph->nodes.items[node];
-  if (builder->collector->edges.items[edge].cancels_finalizer &&
-      record->flags & GH_NODE_FINALIZABLE)
+void gh_cancel_finalizer(gh_graph *graph, gh_node node) {
+  gh_node_record *record = &graph->nodes.items[node];
+  if (record->flags & GH_NODE_FINALIZABLE)
     record->flags = (uint16_t)((record->flags | GH_NODE_CANCELLED) & ~GH_NODE_DUE);
+  graph->current_marks &= (uint16_t)~GH_NODE_MUST_KEEP;
+}
+
+static void store_edge(gh_builder *builder, gh_node node, uint32_t edge) {
+  if (builder->collector->edges.items[edge].cancels_finalizer)
+    gh_cancel_finalizer(builder->graph, node);
   reconsider_weakness(builder, node);
 }
 

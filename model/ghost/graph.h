@@ -74,6 +74,8 @@ uint32_t gh_add_entry(gh_builder *builder, gh_node node, gh_node key);
  * marks are left as they are. */
 void gh_clear_field(gh_builder *builder, gh_node node, uint32_t field);
 
+/* If the node has one, it may still run and need not. */
+void gh_cancel_finalizer(gh_graph *graph, gh_node node);
 void gh_set_pinned(gh_builder *builder, gh_node node, bool pinned);
 
 void gh_push_frame(gh_builder *builder, uint32_t set, uint32_t frame);

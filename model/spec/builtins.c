@@ -148,6 +148,7 @@ const gh_builtin gh_builtins[] = {
     VALUE("hazards", "", INT, GH_USES_UNWATCHED, "$s->relocation.hazards"),
     VALUE("atSafepoint", "", BOOL, GH_USES_UNWATCHED, "$s->relocation.at_safepoint"),
     VALUE("isPinned", "n", BOOL, GRAPH, "(bool)(gh_record_of($!, $s, $0)->flags & GH_NODE_PINNED)"),
+    VALUE("movesAreUnannounced", "", BOOL, GH_USES_WALK, "true"),
     VALUE("isHandle", "i", BOOL, GRAPH, "(gh_root_of($!, $s, $0)->role == GH_ROLE_HANDLE)"),
     VALUE("AbsProtections[]", "i", INT, GRAPH, "(uint64_t)gh_root_of($!, $s, $0)->detail"),
     VALUE("isKey", "ni", BOOL, GRAPH, "(gh_field_of($!, $s, $0, $1)->role == GH_ROLE_KEY)"),

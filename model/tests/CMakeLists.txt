@@ -3,7 +3,8 @@ add_library(ghostheap_testing STATIC testing.c)
 target_include_directories(ghostheap_testing PUBLIC .)
 target_link_libraries(ghostheap_testing PUBLIC ghostheap::model PkgConfig::CRITERION)
 target_compile_definitions(ghostheap_testing PUBLIC
-  SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
+  SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}"
+  SANITIZED=$<BOOL:${GHOSTHEAP_SANITIZE}>)
 
 file(GLOB tests CONFIGURE_DEPENDS *_test.c)
 ghostheap_add_tests(model-tests SOURCES ${tests} loading.c LIBRARIES ${CMAKE_DL_LIBS})

@@ -159,8 +159,10 @@ static void abandon(gh_evaluation *run, uint32_t site, const char *problem, uint
 
 static uint64_t found(gh_clause_function *function, scene here) {
   static gh_evaluation run = {.undefined = abandon};
-  gh_state old = {.memories = {{0x1000, sizeof here.words, (const unsigned char *)here.old_words}}};
-  gh_state now = {.memories = {{0x1000, sizeof here.words, (const unsigned char *)here.words}}};
+  gh_state old = {
+      .memories = {{0x1000, WORDS * sizeof *here.words, (const unsigned char *)here.old_words}}};
+  gh_state now = {
+      .memories = {{0x1000, WORDS * sizeof *here.words, (const unsigned char *)here.words}}};
   now.old = old.old = &old;
   if (setjmp(abandoned))
     return UNDEFINED;

@@ -42,6 +42,7 @@ typedef enum gh_opcode {
   GH_OP_URGE, /* a collection inside the next allocation */
   GH_OP_FAIL, /* number: which request for memory, counting from the next */
   GH_OP_FAIL_ALL,
+  GH_OP_FAIL_FROM, /* number: that request, and every one after it */
   GH_OP_FAIL_NONE,
   GH_OP_SHUTDOWN,
   GH_OP_OPEN,
@@ -76,18 +77,20 @@ typedef enum gh_counter {
   GH_COUNT_CLEARED,
   GH_COUNT_FINALIZED,
   GH_COUNT_REFUSED,
+  GH_COUNT_RETAINED, /* garbage that a conservative collector kept, at each full collection */
   GH_COUNT_CHECKPOINTS,
   GH_COUNT_PASSED_OVER, /* checkpoints, steps and objects inside an operation on a large heap */
   GH_COUNTER_COUNT,
 } gh_counter;
 
-/* A way of holding an object: in the registers, a root set, an edge, or a kind's numbered fields,
- * keys or values. A kind with no pointers stands for its own objects. */
+/* A way of holding an object: in the registers, a root set, an edge, or a kind's fixed fields,
+ * elements, keys or values. A kind with no pointers stands for its own objects. */
 typedef enum gh_surface_class {
   GH_SURFACE_REGISTERS,
   GH_SURFACE_ROOT_SET,
   GH_SURFACE_EDGE,
   GH_SURFACE_FIELDS,
+  GH_SURFACE_ELEMENTS,
   GH_SURFACE_KEYS,
   GH_SURFACE_VALUES,
   GH_SURFACE_LEAF,

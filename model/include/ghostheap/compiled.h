@@ -31,6 +31,7 @@ enum gh_use {
   GH_USES_FINALIZERS = 1 << 9,
   GH_USES_UNWATCHED = 1 << 10, /* something whose changes are not tracked */
   GH_USES_PRECISION = 1 << 11, /* it expects garbage to be found */
+  GH_USES_WALK = 1 << 12,      /* it is for pins and hazards, without ghost calls */
 };
 
 /* The operations, as a spec tells them apart. */

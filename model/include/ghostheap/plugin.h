@@ -76,6 +76,7 @@ enum gh_trait {
   GH_RESTORABLE = 1 << 12,
   /* Register i is word i of the export "registers", and swapping two changes nothing else. */
   GH_SYMMETRIC_REGISTERS = 1 << 13,
+  GH_DROPS_FINALIZERS = 1 << 14, /* one that cannot get the memory to run is lost */
 };
 
 enum gh_weakness { GH_WEAK_KEYS = 1 << 0, GH_WEAK_VALUES = 1 << 1 };
@@ -289,7 +290,8 @@ typedef struct gh_collector {
   gh_clearing values_cleared; /* for the weakness of kinds */
   gh_clearing keys_cleared;
 
-  /* Optional: gives an object, which has none, a finalizer that calls `finalize` once. */
+  /* Optional: gives an object a finalizer that calls `finalize` once. It has none, or else one that
+   * was cancelled, whose place this takes. */
   void (*attach_finalizer)(void *heap, gh_slot object, gh_node identity);
   /* With that: puts the object of the innermost running finalizer in `target`. */
   void (*revive)(void *heap, gh_slot target);
