@@ -14,8 +14,8 @@
   (BIT(SEED) | BIT(OPS) | BIT(TIME) | BIT(JOBS) | BIT(KEEP_GOING) | BIT(KNOWN) |                   \
    BIT(REQUIRE_SURFACES) | BIT(OUT))
 #define EXPLORING                                                                                  \
-  (BIT(CELLS) | BIT(ROOTS) | BIT(DEPTH) | BIT(LENGTH) | BIT(KIND) | BIT(MERGE) | BIT(MEMORY) |     \
-   BIT(TIME) | BIT(JOBS) | BIT(OUT))
+  (BIT(CELLS) | BIT(ROOTS) | BIT(DEPTH) | BIT(LENGTH) | BIT(KIND) | BIT(WITHOUT) | BIT(MERGE) |    \
+   BIT(MEMORY) | BIT(TIME) | BIT(JOBS) | BIT(OUT))
 #define INQUIRING                                                                                  \
   (BIT(COLLECTOR) | BIT(CORPUS) | BIT(SEED) | BIT(OPS) | BIT(TIME) | BIT(JOBS) | BIT(OUT) |        \
    BIT(JSON))

@@ -6,6 +6,7 @@
 #include "../report/text.h"
 #include "../system/bulk.h"
 #include "../system/linux.h"
+#include "../trace/syntax.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -26,19 +27,33 @@ typedef struct exploration {
   expedition plan;
 } exploration;
 
-static bool read_kinds(exploration *self, const gh_collector *collector, gh_error *error) {
-  self->bounds.kinds = value_of(self->given, OPTION_KIND) ? 0 : UINT32_MAX;
-  GH_EACH (name, self->given->values[OPTION_KIND]) {
+typedef const char *namer(const gh_collector *collector, size_t index);
+
+static const char *name_kind(const gh_collector *collector, size_t index) {
+  return choice_name(collector, KIND, index);
+}
+
+static const char *name_operation(const gh_collector *collector, size_t index) {
+  bool is_offered = index < GH_OPCODE_COUNT && collector_offers(collector, (gh_opcode)index);
+  return is_offered ? op_forms[index].name : NULL;
+}
+
+/* Sets a bit for each of the names that were given. */
+static bool read_names(const path_list *names, const gh_collector *collector, const char *noun,
+                       namer *name_of, uint64_t *bits, gh_error *error) {
+  GH_EACH (name, *names) {
     gh_guess guess = {.wrong = *name};
-    size_t kind = 0;
-    for (;
-         kind < collector->kinds.count && strcasecmp(collector->kinds.items[kind].name, *name) != 0;
-         kind++)
-      gh_guess_offer(&guess, collector->kinds.items[kind].name);
-    if (kind == collector->kinds.count)
-      return gh_fail(error, "--kind: %s has no kind '%s'%s", collector->name, *name,
+    uint64_t found = 0;
+    for (size_t i = 0; i < 64; i++) {
+      const char *known = name_of(collector, i);
+      if (known)
+        gh_guess_offer(&guess, known);
+      found |= (uint64_t)(known && strcasecmp(known, *name) == 0) << i;
+    }
+    if (!found)
+      return gh_fail(error, "%s has no %s '%s'%s", collector->name, noun, *name,
                      gh_guess_hint(&guess));
-    self->bounds.kinds |= UINT32_C(1) << kind;
+    *bits |= found;
   }
   return true;
 }
@@ -54,8 +69,15 @@ static bool read_bounds(exploration *self, const gh_collector *collector, gh_err
     return false;
   if (cells == 0 || roots == 0)
     return gh_fail(error, "explore needs its bounds, such as --cells 3 --roots 2");
-  self->bounds = (bounds){(uint32_t)cells, (uint32_t)roots, (uint32_t)length};
-  return read_kinds(self, collector, error);
+  uint64_t kinds = value_of(given, OPTION_KIND) ? 0 : UINT32_MAX;
+  uint64_t without = 0;
+  if (!read_names(&given->values[OPTION_KIND], collector, "kind", name_kind, &kinds, error) ||
+      !read_names(&given->values[OPTION_WITHOUT], collector, "operation", name_operation, &without,
+                  error))
+    return false;
+  self->bounds =
+      (bounds){(uint32_t)cells, (uint32_t)roots, (uint32_t)length, (uint32_t)kinds, without};
+  return true;
 }
 
 /* The shrinker must stay within the bounds, so every setting is pinned. */

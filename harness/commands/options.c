@@ -30,6 +30,7 @@ static const struct {
     [OPTION_DEPTH] = {"depth", "N", "a sequence has at most this many operations"},
     [OPTION_LENGTH] = {"length", "N", "objects have lengths of up to this (default: 2)"},
     [OPTION_KIND] = {"kind", "NAME", "allocate only this kind of object; may be repeated"},
+    [OPTION_WITHOUT] = {"without", "OPERATION", "leave this operation out; may be repeated"},
     [OPTION_MERGE] = {"merge", "WHAT", "none, names or roots (default: all that the traits allow)"},
     [OPTION_MEMORY] = {"memory", "MIB", "the room for states (default: 3/4 of the machine's)"},
     [OPTION_SEED] = {"seed", "N", "repeat a search (default: a random one)"},

@@ -28,8 +28,9 @@ const char *describe_numbers(gh_opcode code) {
   return numbers[code].words;
 }
 
-bool is_shorthand(gh_opcode code) {
-  return code == GH_OP_FINISH || builds_structure(code);
+bool is_explored(const alphabet *self, gh_opcode code) {
+  return collector_offers(self->header->collector, code) && !(self->bounds.without >> code & 1) &&
+         code != GH_OP_FINISH && !builds_structure(code);
 }
 
 uint32_t longest_length(const alphabet *self, const gh_kind *kind) {
@@ -139,7 +140,7 @@ static void spell(alphabet *self, gh_op op, const char *rest) {
 }
 
 static void spell_code(alphabet *self, gh_opcode code) {
-  if (collector_offers(self->header->collector, code) && !is_shorthand(code))
+  if (is_explored(self, code))
     spell(self, (gh_op){.code = code}, op_forms[code].pattern);
 }
 

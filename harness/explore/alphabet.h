@@ -10,8 +10,9 @@ enum { MOST_NESTING = 2 }; /* of hazards, and of one handle's protections */
 typedef struct bounds {
   uint32_t cells;
   uint32_t roots;
-  uint32_t length; /* a kind whose least is more has only that */
-  uint32_t kinds;  /* a bit for each */
+  uint32_t length;  /* a kind whose least is more has only that */
+  uint32_t kinds;   /* a bit for each */
+  uint64_t without; /* a bit for each gh_opcode */
 } bounds;
 
 typedef struct letter {
@@ -28,8 +29,9 @@ typedef struct alphabet {
 
 /* The caller frees `letters` either way. */
 bool spell_alphabet(alphabet *self, const trace_header *header, bounds limits, gh_error *error);
-/* Whether it stands for a series of other operations, and so has no letter. */
-bool is_shorthand(gh_opcode code);
+/* Whether the collector offers it and it is within bounds. One that stands for a series of others
+ * never is. */
+bool is_explored(const alphabet *self, gh_opcode code);
 uint32_t longest_length(const alphabet *self, const gh_kind *kind);
 /* The values that the number or count of such an operation takes, in words, or NULL. */
 const char *describe_numbers(gh_opcode code);

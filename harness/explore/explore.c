@@ -42,7 +42,7 @@ static lane *lane_of(const explorer *self, uint64_t number) {
 }
 
 static void deal_batches(explorer *self) {
-  size_t most = LANE_ROWS / self->plan->ground.alphabet->letters.count;
+  size_t most = LANE_ROWS / GH_MAX(1, self->plan->ground.alphabet->letters.count);
   while (self->next < self->level_end && self->started - self->settled < self->plan->jobs) {
     size_t left = self->level_end - self->next;
     size_t share = GH_MIN(most, GH_MAX(FEWEST_IN_BATCH, left / self->plan->jobs));

@@ -36,10 +36,10 @@ static void add_if(json_t *list, bool applies, json_t *text) {
   json_decref(text);
 }
 
-static json_t *left_out_json(const gh_collector *collector) {
+static json_t *left_out_json(const alphabet *spelt) {
   json_t *names = json_array();
   for (gh_opcode code = 0; code < GH_OPCODE_COUNT; code++)
-    add_if(names, collector_offers(collector, code) && is_shorthand(code),
+    add_if(names, collector_offers(spelt->header->collector, code) && !is_explored(spelt, code),
            json_string(op_forms[code].name));
   return names;
 }
@@ -51,14 +51,14 @@ static json_t *operands_json(const alphabet *spelt) {
   add_if(limits, collector->root_sets.count > 0,
          json_sprintf("a root set has only its first %" PRIu32 " slots used, by copies and data",
                       roots));
-  add_if(limits, collector_offers(collector, GH_OP_PUSH),
+  add_if(limits, is_explored(spelt, GH_OP_PUSH),
          json_sprintf("a frame is pushed only on fewer than %" PRIu32 " slots", roots));
-  add_if(limits, collector_offers(collector, GH_OP_PROTECT),
+  add_if(limits, is_explored(spelt, GH_OP_PROTECT),
          json_sprintf("a handle's count is at most %d", MOST_NESTING));
-  add_if(limits, collector_offers(collector, GH_OP_ENTER),
+  add_if(limits, is_explored(spelt, GH_OP_ENTER),
          json_sprintf("at most %d hazards are entered at once", MOST_NESTING));
   for (gh_opcode code = 0; code < GH_OPCODE_COUNT; code++)
-    if (collector_offers(collector, code) && describe_numbers(code))
+    if (is_explored(spelt, code) && describe_numbers(code))
       json_array_append_new(limits, json_string(describe_numbers(code)));
   return limits;
 }
@@ -67,9 +67,8 @@ static json_t *bounds_json(const terrain *ground) {
   const alphabet *spelt = ground->alphabet;
   return json_pack("{sI sI so so so so ss}", "cells", (json_int_t)spelt->bounds.cells, "roots",
                    (json_int_t)spelt->bounds.roots, "kinds", kinds_json(spelt), "settings",
-                   settings_json(spelt->header), "left_out",
-                   left_out_json(spelt->header->collector), "operands", operands_json(spelt),
-                   "merge", merging_names[ground->merging]);
+                   settings_json(spelt->header), "left_out", left_out_json(spelt), "operands",
+                   operands_json(spelt), "merge", merging_names[ground->merging]);
 }
 
 json_t *exploration_json(const terrain *ground, const extent *reached) {
@@ -137,7 +136,6 @@ void print_bounds(FILE *out, const terrain *ground) {
   }
   print_list(out, "operands", json_object_get(all, "operands"), false);
   print_list(out, "left out", json_object_get(all, "left_out"), true);
-  fputs(" (each is a series of the others)", out);
   print_method(out, ground);
   fflush(out);
   json_decref(all);

@@ -1,8 +1,11 @@
+#include "../explore/alphabet.h"
 #include "../explore/codebook.h"
 #include "../explore/visited.h"
 #include "../run/subject.h"
+#include "../trace/syntax.h"
 #include "program.h"
 
+#include <dlfcn.h>
 #include <stdlib.h>
 
 SCRATCH_SUITE(explore);
@@ -287,13 +290,25 @@ Test(explore, running_out_is_never_complete) {
 Test(explore, says_what_was_bounded) {
   const json_t *report = ghostheap_json(
       0, "explore cheney --cells 1 --roots 1 --kind pointers --length 3 --depth 2 --set words=16");
-  const json_t *bounds = json_object_get(report, "bounds");
-  const json_t *kinds = json_object_get(bounds, "kinds");
-  cr_expect_eq(integer_at(bounds, "cells"), 1);
-  cr_expect_eq(integer_at(json_object_get(bounds, "settings"), "words"), 16);
+  const json_t *limits = json_object_get(report, "bounds");
+  const json_t *kinds = json_object_get(limits, "kinds");
+  cr_expect_eq(integer_at(limits, "cells"), 1);
+  cr_expect_eq(integer_at(json_object_get(limits, "settings"), "words"), 16);
   cr_expect_eq(json_array_size(kinds), 1);
   cr_expect_eq(integer_at(json_array_get(kinds, 0), "max_length"), 3);
-  expect_text(json_string_value(json_array_get(json_object_get(bounds, "left_out"), 0)), "chain");
+  expect_text(json_string_value(json_array_get(json_object_get(limits, "left_out"), 0)), "chain");
+}
+
+Test(explore, leaves_out_what_it_is_told_to) {
+  const char *run = "explore mini-incremental --fault collect-only-finishes " SMALL;
+  ghostheap(1, run);
+  expect_part(ghostheap(0, text_of("%s --without collect", run)).out,
+              "left out     collect, finish");
+  expect_refusal(text_of("%s --without colect", run), "did you mean 'collect'?");
+  expect_refusal(text_of("%s --without pin", run), "has no operation 'pin'");
+  ghostheap(3, text_of("%s --without collect --without step --without copy --without new "
+                       "--without store --without load",
+                       run));
 }
 
 Test(explore, bounds_objects_in_a_heap_that_has_room_for_more) {
@@ -320,6 +335,104 @@ Test(explore, notices_a_trait_that_is_false) {
   expect_refusal("explore " BOASTER " " SMALL, "borrowed or gave back memory after open");
   boast(PLUGIN_DIR "/toy.so", GH_RESTORABLE | GH_SYMMETRIC_REGISTERS);
   expect_refusal("explore " BOASTER " " SMALL, "exported as 'registers'");
+}
+
+/* Two checkers take one random walk. One of them tries other operations on the way, and goes on
+ * only by restoring. It must make no difference. */
+enum { WALKS = 24, WALK_LENGTH = 80, WALK_CELLS = 6 };
+
+typedef struct walk {
+  alphabet spelt;
+  gh_checker *plain;
+  gh_checker *restored;
+  gh_saver *saver;
+  gh_log plain_log;
+  gh_log restored_log;
+  uint32_t letters[2][MOST_LETTERS];
+} walk;
+
+/* Each kind of operation is as likely as any other. */
+static const gh_op *draw_op(const walk *self, size_t count) {
+  for (;;) {
+    gh_opcode code = draw_below(GH_OPCODE_COUNT);
+    size_t first = draw_below((uint32_t)count);
+    for (size_t i = 0; i < count; i++)
+      if (self->spelt.letters.items[self->letters[0][(first + i) % count]].op.code == code)
+        return &self->spelt.letters.items[self->letters[0][(first + i) % count]].op;
+  }
+}
+
+/* False if it cannot go on, as when the collector has borrowed more memory. */
+static bool take_stride(walk *self) {
+  const char *name = self->spelt.header->collector->name;
+  size_t count = list_letters(&self->spelt, self->plain, false, self->letters[0]);
+  cr_assert_eq(list_letters(&self->spelt, self->restored, false, self->letters[1]), count);
+  cr_assert_arr_eq(self->letters[0], self->letters[1], count * sizeof(uint32_t), "%s", name);
+  gh_revisions revisions;
+  if (gh_try(self->saver, draw_op(self, count), false, &revisions) == GH_STOPPED)
+    return false;
+  const gh_op *op = draw_op(self, count);
+  gh_tally *tallies[] = {&self->plain_log.tally, &self->restored_log.tally};
+  memcpy(tallies[1]->counts, tallies[0]->counts, sizeof tallies[0]->counts);
+  gh_result result = gh_try(self->saver, op, false, &revisions);
+  cr_assert_neq(result, GH_UNSAVABLE, "%s", name);
+  if (result != GH_REACHED)
+    return result == GH_TOO_MANY_OBJECTS;
+  gh_restore(self->saver, revisions);
+  gh_checker_perform(self->plain, op);
+  cr_assert_arr_eq(tallies[0]->counts, tallies[1]->counts, sizeof tallies[0]->counts, "%s: %s",
+                   name, op_forms[op->code].name);
+  cr_assert_eq(gh_count_objects(self->plain), gh_count_objects(self->restored));
+  return self->restored_log.status == GH_HELD;
+}
+
+static gh_checker *start_walker(const subject *checked, const trace_header *header, gh_log *log) {
+  gh_checker *checker = gh_checker_create(
+      header->collector, checked->spec,
+      (gh_checker_options){checked->depth, register_count_of(header), GH_CHECK_FULL}, log);
+  gh_checker_start(checker, header->settings + RUN_SETTING_COUNT, GH_NO_FAULT, true);
+  return checker;
+}
+
+/* Some walks keep to the plainest operations, and so get further with a collector that borrows. */
+static bounds draw_bounds(void) {
+  uint64_t without = draw_below(2) ? UINT64_MAX << GH_OP_VIA : UINT64_C(1) << GH_OP_SHUTDOWN;
+  return (bounds){WALK_CELLS, ROOTS, 2, 1 | draw_below(1 << 16), without};
+}
+
+static void walk_through(walk *self, const char *name) {
+  gh_error error;
+  const plugin *loaded = load_plugin(text_of(SHIPPED "%s.so", name), &error);
+  cr_assert(loaded, "%s", error.message);
+  void *compiled = dlopen(text_of(SHIPPED "../specs/%s.so", name), RTLD_NOW);
+  cr_assert(compiled, "%s", dlerror());
+  subject checked = {.spec = dlsym(compiled, GH_SPEC_SYMBOL), .depth = loaded->collector->depth};
+  trace_header header = standard_header(loaded->collector);
+  header.settings[SETTING_ROOTS] = ROOTS;
+  for (int i = 0; i < WALKS; i++) {
+    cr_assert(spell_alphabet(&self->spelt, &header, draw_bounds(), &error));
+    self->plain = start_walker(&checked, &header, &self->plain_log);
+    self->restored = start_walker(&checked, &header, &self->restored_log);
+    self->saver = gh_saver_create(self->restored, WALK_CELLS, self->spelt.most_fields);
+    for (int stride = 0; stride < WALK_LENGTH && take_stride(self); stride++) {
+    }
+    cr_assert_neq(self->restored_log.status, GH_VIOLATED, "%s: %s\n%s", name,
+                  self->restored_log.failure.invariant, self->restored_log.failure.witness);
+    gh_saver_free(self->saver);
+    gh_checker_free(self->plain);
+    gh_checker_free(self->restored);
+    free(self->spelt.letters.items);
+  }
+}
+
+Test(explore, restoring_changes_nothing_that_follows) {
+  static walk self;
+  const json_t *collectors = ghostheap_json(0, "list");
+  for (size_t i = 0; i < json_array_size(collectors); i++)
+    if (json_is_true(json_object_get(json_array_get(collectors, i), "builtin")))
+      walk_through(&self, string_at(json_array_get(collectors, i), "name"));
+  for (gh_counter counter = 0; counter < GH_COUNT_PASSED_OVER; counter++)
+    cr_expect_gt(self.plain_log.tally.counts[counter], 0, "counter %d", counter);
 }
 
 Test(explore, a_key_stands_for_one_state_in_every_process) {
