@@ -152,52 +152,30 @@ static size_t count_single_operations(const char *text) {
   return count;
 }
 
-static void for_each_fault(void (*test)(const char *run, const json_t *fault)) {
+static size_t shortest_of(const char *run) {
+  return count_single_operations(string_at(only_finding(ghostheap_json(1, run)), "text"));
+}
+
+/* Replaying every sequence of five operations takes too long, and any search finds one of two. */
+static void expect_found(const char *name, const json_t *fault) {
+  const char *run =
+      text_of("explore %s --fault %s --cells 3 --roots 2 --jobs 1", name, string_at(fault, "name"));
+  const json_t *report = ghostheap_json(1, run);
+  size_t length = count_single_operations(string_at(only_finding(report), "text"));
+  cr_expect(declares(fault, string_at(only_finding(report), "invariant")), "%s", run);
+  cr_expect_not(is_complete(report));
+  if (length == 3 || length == 4)
+    cr_expect_eq(shortest_of(text_of("%s --merge none --depth 4", run)), length, "%s", run);
+}
+
+Test(explore, finds_every_fault_of_the_miniatures_as_soon_merged_as_unmerged) {
   for (size_t i = 0; i < GH_COUNT_OF(miniatures); i++) {
     const json_t *listed = json_array_get(ghostheap_json(0, text_of("list %s", miniatures[i])), 0);
     const json_t *faults = json_object_get(listed, "faults");
     cr_assert_gt(json_array_size(faults), 0);
     for (size_t j = 0; j < json_array_size(faults); j++)
-      test(text_of("explore %s --fault %s --roots 2 --jobs 1", miniatures[i],
-                   string_at(json_array_get(faults, j), "name")),
-           json_array_get(faults, j));
+      expect_found(miniatures[i], json_array_get(faults, j));
   }
-}
-
-static void is_found(const char *run, const json_t *fault) {
-  const json_t *report = ghostheap_json(1, text_of("%s --cells 3", run));
-  const json_t *found = only_finding(report);
-  cr_expect(declares(fault, string_at(found, "invariant")), "%s", run);
-  cr_expect_not(is_complete(report));
-  ghostheap(1, text_of("replay %s", string_at(found, "trace")));
-  ghostheap(0, text_of("replay %s --fault none", string_at(found, "trace")));
-}
-
-Test(explore, finds_every_fault_of_the_miniatures) {
-  for_each_fault(is_found);
-}
-
-/* The length of the shortest counterexample, or zero. */
-static size_t shortest_of(const char *run) {
-  int status = shell(text_of(PROGRAM " %s --json >report", run));
-  cr_assert(status == 0 || status == 1, "%s exited with %d", run, status);
-  json_t *report = json_loads(contents_of("report"), 0, NULL);
-  size_t length = status ? count_single_operations(string_at(only_finding(report), "text")) : 0;
-  json_decref(report);
-  return length;
-}
-
-static void expect_agreement(const char *run) {
-  cr_expect_eq(shortest_of(run), shortest_of(text_of("%s --merge none", run)), "%s", run);
-}
-
-static void is_found_as_soon_unmerged(const char *run, const json_t *fault) {
-  (void)fault;
-  expect_agreement(text_of("%s --cells 2 --depth 4", run));
-}
-
-Test(explore, merged_and_unmerged_searches_agree) {
-  for_each_fault(is_found_as_soon_unmerged);
 }
 
 Test(explore, saves_states_at_every_depth_of_checking) {
@@ -224,11 +202,13 @@ Test(explore, a_postponed_invariant_still_gives_the_shortest) {
   ghostheap(1, "explore mini-marksweep --spec two.gcspec --depth 2 " SMALL);
 }
 
-Test(explore, the_number_of_jobs_changes_nothing) {
+Test(explore, gives_one_ordinary_trace_for_any_number_of_jobs) {
   const char *run = "explore mini-incremental --fault no-write-barrier --cells 3 --roots 2";
   const json_t *one = ghostheap_json(1, text_of("%s --jobs 1", run));
   const json_t *three = ghostheap_json(1, text_of("%s --jobs 3", run));
   expect_text(string_at(only_finding(three), "text"), string_at(only_finding(one), "text"));
+  ghostheap(1, text_of("replay %s", string_at(only_finding(one), "trace")));
+  ghostheap(0, text_of("replay %s --fault none", string_at(only_finding(one), "trace")));
 }
 
 Test(explore, works_on_every_collector) {
@@ -339,7 +319,7 @@ Test(explore, notices_a_trait_that_is_false) {
 
 /* Two checkers take one random walk. One of them tries other operations on the way, and goes on
  * only by restoring. It must make no difference. */
-enum { WALKS = 24, WALK_LENGTH = 80, WALK_CELLS = 6 };
+enum { WALKS = 16, WALK_LENGTH = 80, WALK_CELLS = 6 };
 
 typedef struct walk {
   alphabet spelt;

@@ -135,6 +135,7 @@ static gh_node name_nodes(gh_image *image, gh_checker *checker) {
   bool renames = !keeps_identities(checker->collector);
   uint16_t matters = mark_what_matters(checker);
   gh_node *order = image->order;
+  image->has_dropped_nodes = matters != GH_NODE_HELD;
   gh_node last = 0;
   for (gh_node node = 1; node < graph->nodes.count; node++) {
     order[node] = GH_NO_ABS;
@@ -262,6 +263,11 @@ void gh_unpack(const gh_image *image, gh_checker *checker) {
     gh_survey_heap(checker);
 }
 
+/* A difference in the padding only costs time. */
+static bool is_surely_same(const void *record, const void *other) {
+  return memcmp(record, other, sizeof(gh_node_record)) == 0;
+}
+
 bool gh_has_shape_of(const gh_checker *checker, const gh_image *image) {
   const gh_state *state = &checker->state;
   const gh_outline *outline = image->outline;
@@ -270,8 +276,7 @@ bool gh_has_shape_of(const gh_checker *checker, const gh_image *image) {
       state->graph.fields.count != outline->field_count)
     return false;
   for (gh_node node = 1; node <= outline->node_count; node++)
-    if (memcmp(&state->graph.nodes.items[node], &image->nodes[node - 1].record,
-               sizeof(gh_node_record)) != 0)
+    if (!is_surely_same(&state->graph.nodes.items[node], &image->nodes[node - 1].record))
       return false;
   return has_addresses(&state->to_abs, image, TO_ABS) && has_addresses(&state->r2, image, R2);
 }

@@ -29,8 +29,9 @@ typedef struct gh_image {
   size_t field_capacity;
   unsigned char *extras; /* what only some collectors need, such as stacks and finalizers */
   size_t extra_bytes;
-  gh_node *names; /* working memory: by the checker's name of a node, the image's */
-  gh_node *order; /* and the converse */
+  bool has_dropped_nodes; /* perhaps, of the state that was last packed */
+  gh_node *names;         /* working memory: by the checker's name of a node, the image's */
+  gh_node *order;         /* and the converse */
 } gh_image;
 
 void gh_image_init(gh_image *image, gh_checker *checker, size_t most_objects, size_t most_fields);

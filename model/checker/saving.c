@@ -89,13 +89,25 @@ static void keep_duties(gh_moment *moment, bool of_results) {
   moment->duties.count = kept;
 }
 
-/* No heap is opened again, so that moment serves for a restored one. */
+/* What these end with is saved, or else is the result of a shorter operation: an allocation begins
+ * with a copy. */
+static bool can_postpone(const gh_checker *checker, gh_event event) {
+  bool is_plain = event == GH_ON_ALLOCATE || event == GH_ON_READ || event == GH_ON_WRITE ||
+                  event == GH_ON_COPY || event == GH_ON_STEP ||
+                  (event == GH_ON_COLLECT && !checker->options.stress);
+  return is_plain && !checker->always_surveys;
+}
+
+/* No heap is opened again, so that moment serves for a restored one. A survey is of the registers
+ * as they were before sorting, so with one nothing is postponed. */
 static void reschedule(gh_saver *self) {
-  static const gh_event postponing[] = {GH_ON_ALLOCATE, GH_ON_READ, GH_ON_WRITE, GH_ON_COPY};
   gh_checker *checker = self->checker;
   keep_duties(&checker->after[GH_ON_INITIALIZE], true);
-  for (size_t i = 0; i < GH_COUNT_OF(postponing) && !checker->always_surveys; i++)
-    keep_duties(&checker->after[postponing[i]], false);
+  if (checker->always_surveys)
+    checker->after[GH_ON_INITIALIZE].duties.count = 0;
+  for (gh_event event = 0; event < GH_OPERATION_EVENTS; event++)
+    if (can_postpone(checker, event))
+      keep_duties(&checker->after[event], false);
   self->old_uses = checker->unforeseen_old_uses;
   for (size_t event = 0; event < GH_EVENT_COUNT; event++) {
     self->old_uses |= checker->after[event].old_uses;
@@ -237,48 +249,51 @@ static void take_back_values(gh_saver *self, const gh_values *live, const gh_val
             self->lent_pieces + (size_t)(pieces - self->present.pieces));
 }
 
-static gh_result take_back_image(gh_saver *self) {
+static gh_result take_back_in_place(gh_saver *self) {
+  gh_graph *graph = &self->checker->state.graph;
+  take_back_memory(self);
+  take_back_values(self, &graph->roots, self->present.roots);
+  take_back_values(self, &graph->fields, self->present.fields);
+  graph->current_marks = 0;
+  return GH_REACHED;
+}
+
+/* Nothing is postponed if the image has lost anything that a clause could see. */
+static gh_result take_back_by_image(gh_saver *self, bool was_interrupted) {
   gh_checker *checker = self->checker;
-  gh_result result = GH_REACHED;
-  if (gh_count_objects(checker) > self->most_objects)
-    result = GH_TOO_MANY_OBJECTS;
-  else if (!gh_pack(&self->result, checker))
-    result = GH_UNSAVABLE;
-  else
+  gh_result result = GH_TOO_MANY_OBJECTS;
+  if (gh_count_objects(checker) <= self->most_objects)
+    result = gh_pack(&self->result, checker) ? GH_REACHED : GH_UNSAVABLE;
+  if (result != GH_REACHED || was_interrupted || self->result.has_dropped_nodes)
+    evaluate_postponed(checker);
+  take_back_memory(self);
+  if (result == GH_REACHED)
     take_back(self, self->result.pieces, self->present.pieces, self->present.count,
               self->lent_pieces);
   gh_unpack(&self->present, checker);
-  return result;
+  return gh_is_going(checker) ? result : GH_STOPPED;
 }
 
 gh_result gh_try(gh_saver *saver, const gh_op *op, bool sorts_registers, gh_revisions *revisions) {
   gh_checker *checker = saver->checker;
-  gh_graph *graph = &checker->state.graph;
+  uint64_t interruptions = checker->state.interruptions;
   prepare_old_state(saver, op);
   gh_checker_perform(checker, op);
   if (checker->allocator.blocks.count != saver->lent.count ||
       checker->state.lent_bytes != saver->lent_bytes)
     gh_report_broken(checker, "it declares GH_RESTORABLE, but borrowed or gave back memory after "
                               "open");
-  if (op->code == GH_OP_NEW)
-    drop_unborn_node(graph, saver->present.outline);
-  bool same_shape = gh_has_shape_of(checker, &saver->present);
-  if (!same_shape && op->code != GH_OP_STEP && op->code != GH_OP_COLLECT)
-    evaluate_postponed(checker);
   if (!gh_is_going(checker))
     return GH_STOPPED;
+  if (op->code == GH_OP_NEW)
+    drop_unborn_node(&checker->state.graph, saver->present.outline);
   if (sorts_registers)
     sort_registers(saver);
-  gh_result result = GH_REACHED;
   saver->next_revision = saver->revisions;
-  take_back_memory(saver);
-  if (same_shape) {
-    take_back_values(saver, &graph->roots, saver->present.roots);
-    take_back_values(saver, &graph->fields, saver->present.fields);
-    graph->current_marks = 0;
-  } else {
-    result = take_back_image(saver);
-  }
+  bool was_interrupted = checker->state.interruptions != interruptions;
+  gh_result result = !was_interrupted && gh_has_shape_of(checker, &saver->present)
+                         ? take_back_in_place(saver)
+                         : take_back_by_image(saver, was_interrupted);
   *revisions = (gh_revisions){saver->revisions, (size_t)(saver->next_revision - saver->revisions)};
   return result;
 }

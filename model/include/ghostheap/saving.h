@@ -53,9 +53,9 @@ const gh_piece *gh_saver_pieces(const gh_saver *saver, size_t *count);
 /* Changes the present state to one that has been reached, and evaluates what gh_try left for later.
  */
 void gh_restore(gh_saver *saver, gh_revisions revisions);
-/* Performs an operation that applies, says how the result differs, and goes back. The revisions
- * last until the next call. An invariant that depends on nothing but the result may be left until
- * that is restored, since most results have been seen before. */
+/* Performs an operation that applies and is not a series of others, says how the result differs,
+ * and goes back. The revisions last until the next call. An invariant that depends on nothing but
+ * the result may be left until that is restored, since most results have been seen before. */
 gh_result gh_try(gh_saver *saver, const gh_op *op, bool sorts_registers, gh_revisions *revisions);
 
 #endif
