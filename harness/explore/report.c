@@ -49,10 +49,10 @@ static json_t *operands_json(const alphabet *spelt) {
   uint32_t roots = spelt->bounds.roots;
   json_t *limits = json_array();
   add_if(limits, collector->root_sets.count > 0,
-         json_sprintf("a root set has only its first %" PRIu32 " slots used, by copies and data",
-                      roots));
+         json_sprintf("root sets are used up to slot %" PRIu32 ", by copies, data and handles",
+                      roots - 1));
   add_if(limits, is_explored(spelt, GH_OP_PUSH),
-         json_sprintf("a frame is pushed only on fewer than %" PRIu32 " slots", roots));
+         json_sprintf("a frame is pushed only while slot %" PRIu32 " is unused", roots - 1));
   add_if(limits, is_explored(spelt, GH_OP_PROTECT),
          json_sprintf("a handle's count is at most %d", MOST_NESTING));
   add_if(limits, is_explored(spelt, GH_OP_ENTER),

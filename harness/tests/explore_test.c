@@ -259,7 +259,7 @@ Test(explore, running_out_is_never_complete) {
   expect_cut_short(ghostheap_json(3, text_of("%s --memory 1", run)), "Memory ran out");
   expect_cut_short(ghostheap_json(3, text_of("%s --time 0.05", run)), "Time ran out");
   expect_cut_short(ghostheap_json(3, text_of("%s --depth 0", run)), "No object was allocated");
-  cr_expect_eq(shell(text_of(PROGRAM " %s >out & until grep -q merged out; do sleep 0.01; done; "
+  cr_expect_eq(shell(text_of(PROGRAM " %s >out & until grep -qs merged out; do sleep 0.01; done; "
                                      "kill $!; wait $!",
                              run)),
                3);
