@@ -143,6 +143,18 @@ Test(incremental, agrees_when_a_bit_of_marksweep_is_flipped) {
   fight_vandal("marksweep", "words", 200);
 }
 
+Test(incremental, agrees_when_the_collector_dies_after_an_unseen_store) {
+  for (uint64_t ending = 1; ending <= 3; ending++) {
+    duel both;
+    begin_vandalism(&both, "mini-cheney", "cells", 480);
+    pin(&both, "when", 5);
+    pin(&both, "unseen", 1);
+    pin(&both, "ending", ending);
+    pin(&both, "timeout", 300);
+    fight_rounds(&both, 3);
+  }
+}
+
 Test(incremental, agrees_when_an_object_is_released) {
   duel both;
   begin_vandalism(&both, "mini-cheney", "cells", 30);

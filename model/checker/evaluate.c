@@ -163,8 +163,6 @@ static void prepare_for_callback(gh_checker *checker, gh_event event) {
   if (!is_checking(checker))
     return;
   checker->log->evaluating = true;
-  if (checker->state.to_abs.count > LARGE_HEAP && (event == GH_ON_READ || event == GH_ON_WRITE))
-    gh_foresee_access(&checker->journal, (gh_node)checker->watched.evaluation.arguments[0]);
   evaluate(checker, &checker->before[event], "");
   uint32_t uses = checker->after[event].old_uses | checker->unforeseen_old_uses;
   if (checker->incremental && !checker->outside_operations) {

@@ -46,21 +46,25 @@ static void note_place(gh_checker *checker, uintptr_t address, gh_node node) {
     gh_count(checker, GH_COUNT_MOVED);
 }
 
-/* Writes down one word and, when walking, arranges to visit what it points to. */
-static void see(gh_checker *checker, gh_view view, gh_value expected) {
-  gh_state *state = &checker->state;
-  GH_PUSH(state->survey.words, view.address);
-  if (expected.node == GH_NO_ABS || view.address == 0 || gh_has_ghost_calls(checker))
-    return;
-  view.address -= expected.data;
-  if (view.address == 0 || gh_region_get(&state->to_abs, view.address) != GH_NO_ABS)
-    return;
-  gh_node node = identify(checker, view, expected.node);
+static __attribute__((noinline)) void discover(gh_checker *checker, gh_view view,
+                                               gh_node expected) {
+  gh_node node = identify(checker, view, expected);
   if (node == GH_NO_ABS)
     return;
-  gh_region_set(&state->to_abs, view.address, node);
+  gh_region_set(&checker->state.to_abs, view.address, node);
   note_place(checker, view.address, node);
   GH_PUSH(checker->surveyor.visits, (gh_visit){view, node});
+}
+
+/* Writes down one word and, when walking, arranges to visit what it points to. */
+static inline void see(gh_checker *checker, gh_view view, const gh_value *expected) {
+  gh_state *state = &checker->state;
+  GH_PUSH(state->survey.words, view.address);
+  if (expected->node == GH_NO_ABS || view.address == 0 || gh_has_ghost_calls(checker))
+    return;
+  view.address -= expected->data;
+  if (view.address != 0 && gh_region_get(&state->to_abs, view.address) == GH_NO_ABS)
+    discover(checker, view, expected->node);
 }
 
 static void see_fixed_field(gh_checker *checker, gh_visit object, uint32_t field) {
@@ -72,7 +76,7 @@ static void see_fixed_field(gh_checker *checker, gh_visit object, uint32_t field
   if (view.address == 0 && value->node != GH_NO_ABS)
     gh_adopt_clearing(checker, object.node, field);
   value->history &= (uint8_t)~GH_VALUE_WAS_CLEARABLE;
-  see(checker, view, *value);
+  see(checker, view, value);
 }
 
 /* Puts each entry that the object has beside the node's entry with the same key. One entry more
@@ -102,8 +106,8 @@ static void match_entries(gh_checker *checker, gh_view object, const gh_value *e
 }
 
 static void see_entry(gh_checker *checker, gh_peeked_entry entry, const gh_value *expected) {
-  see(checker, entry.key, expected[0]);
-  see(checker, entry.value, expected[1]);
+  see(checker, entry.key, &expected[0]);
+  see(checker, entry.value, &expected[1]);
 }
 
 static void see_entries(gh_checker *checker, gh_visit object, uint32_t first) {
@@ -159,7 +163,7 @@ static void see_roots(gh_checker *checker) {
   for (gh_slot slot = 0; slot < roots->count; slot++) {
     bool used = roots->items[slot].role != GH_ROLE_UNUSED;
     gh_view view = used ? checker->collector->peek_root(checker->heap, slot) : (gh_view){0};
-    see(checker, view, roots->items[slot]);
+    see(checker, view, &roots->items[slot]);
   }
 }
 

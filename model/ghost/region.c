@@ -17,7 +17,7 @@ enum {
   SPAN_PER_MEMBER = 1 << 10,
 };
 
-static gh_node set_cell(gh_region *region, size_t cell, gh_node node) {
+static inline gh_node set_cell(gh_region *region, size_t cell, gh_node node) {
   gh_node before = region->cells[cell];
   size_t word = cell / 64;
   uint64_t bit = UINT64_C(1) << cell % 64;
@@ -119,26 +119,38 @@ static void grow_addresses(gh_region *region, size_t capacity) {
   region->address_capacity = capacity;
 }
 
-static void record_address(gh_region *region, gh_node node, uintptr_t address) {
-  if (node >= region->address_capacity)
-    grow_addresses(region, 2 * (size_t)node + 16);
+static inline void record_address(gh_region *region, gh_node node, uintptr_t address) {
   region->count++;
   region->aliased |= region->addresses[node] != 0;
   region->addresses[node] = address;
 }
 
-gh_node gh_region_set(gh_region *region, uintptr_t address, gh_node node) {
+static __attribute__((noinline)) gh_node replace(gh_region *region, uintptr_t address,
+                                                 gh_node node) {
   if (gh_region_get(region, address) == node)
     return node;
   if (node != GH_NO_ABS && gh_region_cell(region, address) >= region->cell_count &&
       2 * region->outliers_used >= region->outlier_capacity)
     make_room(region, address);
+  if (node >= region->address_capacity)
+    grow_addresses(region, 2 * (size_t)node + 16);
   gh_node before = place(region, address, node);
   if (before != GH_NO_ABS)
     forget_address(region, before, address);
   if (node != GH_NO_ABS)
     record_address(region, node, address);
   return before;
+}
+
+/* A survey and a collection fill whole regions, so a new member of the window is dealt with here.
+ */
+gh_node gh_region_set(gh_region *region, uintptr_t address, gh_node node) {
+  size_t cell = gh_region_cell(region, address);
+  if (cell >= region->cell_count || region->cells[cell] != GH_NO_ABS || node == GH_NO_ABS ||
+      node >= region->address_capacity)
+    return replace(region, address, node);
+  record_address(region, node, address);
+  return set_cell(region, cell, node);
 }
 
 void gh_region_clear(gh_region *region) {

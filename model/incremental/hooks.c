@@ -4,8 +4,6 @@
  * are given up for this callback, the mirror is renewed or the trace ends. */
 #include "journal.h"
 
-#include <ghostheap/runtime.h>
-
 #include <string.h>
 
 enum { MOST_STRETCHES = 1 << 10, ZONE_BITS = 20 };
@@ -14,8 +12,7 @@ enum { MOST_STRETCHES = 1 << 10, ZONE_BITS = 20 };
 void gh_compare_where_hooks_point(gh_journal *self) {
   for (uint64_t left = self->variables; left != 0; left &= left - 1) {
     size_t memory = (size_t)__builtin_ctzll(left);
-    if (gh_variable_value(&self->state->memories[memory]) !=
-        gh_variable_value(&self->mirror->state.memories[memory]))
+    if (gh_skip_to_change(self, &(gh_stretch){memory, 0, self->state->memories[memory].size}))
       GH_PUSH(self->words, (gh_change){memory, 0});
   }
   GH_EACH (stretch, self->stretches)
@@ -67,29 +64,6 @@ static uint64_t memories_near(gh_journal *self, uintptr_t address, size_t bytes)
   return zone->memories;
 }
 
-static void prefetch_word(const gh_journal *self, size_t memory, uintptr_t address) {
-  const gh_memory *range = &self->state->memories[memory];
-  __builtin_prefetch(range->bytes + (address - range->start));
-  __builtin_prefetch(self->mirror->state.memories[memory].bytes + (address - range->start));
-  if (self->tracker->has_records)
-    __builtin_prefetch(gh_readers_at(&self->tracker->watch->shadows[memory], address));
-}
-
-void gh_foresee_access(gh_journal *self, gh_node node) {
-  const gh_region *to_abs = &self->state->to_abs;
-  uintptr_t address = gh_region_locate(to_abs, node);
-  if (!self->follows_hooks || gh_region_cell(to_abs, address) >= to_abs->cell_count)
-    return;
-  __builtin_prefetch(gh_graph_fields(&self->state->graph, node));
-  __builtin_prefetch(&to_abs->cells[gh_region_cell(to_abs, address)]);
-  for (uint64_t left = memories_near(self, address, 1); left != 0; left &= left - 1) {
-    size_t memory = (size_t)__builtin_ctzll(left);
-    for (uintptr_t word = address; word <= address + 2 * GH_WORD; word += 2 * GH_WORD)
-      if (overlaps(&self->state->memories[memory], word, 1))
-        prefetch_word(self, memory, word);
-  }
-}
-
 /* Returns whether one of these memories has all of the store. */
 static inline bool note_stretches(gh_journal *self, uint64_t memories, uintptr_t address,
                                   size_t bytes) {
@@ -106,7 +80,6 @@ static inline bool note_stretches(gh_journal *self, uint64_t memories, uintptr_t
       continue;
     gh_stretch words = {memory, first / GH_WORD * GH_WORD,
                         GH_MIN((end + GH_WORD - 1) / GH_WORD * GH_WORD, range->size)};
-    prefetch_word(self, memory, range->start + first);
     test_stretch(self, words);
     GH_PUSH(self->stretches, words);
   }

@@ -7,7 +7,6 @@
 
 enum {
   MOST_CHANGES = 1 << 12,
-
   CHEAP_TO_COMPARE = 1 << 14, /* bytes in all, below which hooks are not worth their blind spots */
 };
 

@@ -88,8 +88,6 @@ void gh_follow_hooks(gh_journal *self, bool follows);
 /* The mirror has caught up. */
 void gh_restart_hooks(gh_journal *self);
 void gh_compare_where_hooks_point(gh_journal *self);
-/* Fetches at once what checking a read or a write of this object would wait for bit by bit. */
-void gh_foresee_access(gh_journal *self, gh_node node);
 /* Compares all of memory with the mirror, and sets `blind` if the hooks missed anything. */
 void gh_test_hooks(gh_journal *self);
 

@@ -41,17 +41,20 @@ static void return_to(gh_emitter *self, sweep member) {
 void gh_emit_group(gh_emitter *self, uint32_t group) {
   GH_VECTOR(sweep) members = {0};
   gh_label fails = {0};
-  sweep latest = {0};
   gh_put(self, "\n%s gh_outcome group%u(gh_evaluation *run, gh_state *s0) {",
          gh_qualifiers(GH_PLAIN), group);
   gh_open_function(self);
   GH_EACH (clause, self->program->declarations)
     if ((*clause)->group == group)
-      GH_PUSH(members, latest = approach(self, (*clause)->body, &fails));
-  gh_scope loop = gh_open_loop(self, latest.quantifier, GH_PLAIN);
-  gh_term object = gh_term_of(self, latest.quantifier->local);
+      GH_PUSH(members, approach(self, (*clause)->body, &fails));
+  gh_scope loop = {0};
+  gh_term object = NULL;
   GH_EACH (member, members) {
     return_to(self, *member);
+    if (!object) {
+      loop = gh_open_loop(self, member->quantifier, GH_PLAIN);
+      object = gh_term_of(self, member->quantifier->local);
+    }
     gh_bind(self, member->quantifier->local, object);
     gh_emit_test(self, member->quantifier->first->next, GH_PLAIN, true, &fails);
   }

@@ -3,7 +3,9 @@
 #include <ghostheap/plugin.h>
 #undef gh_plugin
 
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 __attribute__((visibility("default"))) gh_collector gh_plugin;
 
@@ -14,6 +16,7 @@ enum {
   BIT,
   UNSEEN,
   RELEASES,
+  ENDING,
   OWN_SETTINGS,
   MOST_SETTINGS = 32,
   MOST_RANGES = 64
@@ -26,6 +29,7 @@ static const gh_setting own_settings[OWN_SETTINGS] = {
     [BIT] = {"bit", .search_max = 63, .max = 63},
     [UNSEEN] = {"unseen", .search_max = 1, .max = 1},
     [RELEASES] = {"releases", .max = 1}, /* it claims to free an object instead */
+    [ENDING] = {"ending", .max = 3},     /* the next callback aborts, exits or hangs */
 };
 
 static struct {
@@ -58,9 +62,20 @@ static void *open_heap(gh_host *host) {
   return heap;
 }
 
+static void end_by(uint64_t ending) {
+  if (ending == 1)
+    abort();
+  if (ending == 2)
+    exit(EXIT_FAILURE);
+  if (ending == 3)
+    pause();
+}
+
 /* memccpy is the C library's, so the store hooks do not see what it writes. */
 static void strike(void *heap) {
   const uint64_t *settings = vandal.settings;
+  if (vandal.callbacks == settings[WHEN] + 1)
+    end_by(settings[ENDING]);
   if (vandal.callbacks++ != settings[WHEN])
     return;
   if (settings[RELEASES]) {

@@ -10,6 +10,7 @@
 
 #define GH_WATCHED (UINT32_C(1) << 31)
 
+/* The functions of a spec: those that only a witness needs, and the rest. */
 #ifdef __clang__
 #define GH_SELDOM __attribute__((noinline, optnone))
 #else
