@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { STANDARD_OPS = 100000, MOST_JOBS = 256 };
+enum { STANDARD_OPS = 100000, STANDARD_OVERTIME = 4, MOST_JOBS = 256 };
 
 typedef bool question(inquiry *self, const path_list *files, gh_error *error);
 
@@ -19,6 +19,7 @@ static bool prepare(inquiry *self, const options *given, gh_error *error) {
   self->books.seed = random_seed();
   self->ops = value_of(given, OPTION_TIME) ? INT64_MAX : STANDARD_OPS;
   self->seconds = (double)INFINITY;
+  self->overtime = value_of(given, OPTION_OPS) ? (double)INFINITY : STANDARD_OVERTIME;
   self->corpus = &given->values[OPTION_CORPUS];
   self->out = value_of(given, OPTION_OUT) ? value_of(given, OPTION_OUT) : STANDARD_OUT;
   self->is_quiet = value_of(given, OPTION_JSON);

@@ -5,9 +5,9 @@
 
 #include <stdlib.h>
 
-/* The search of the correct collector goes on for up to this many rounds while some part of the
- * file still seems vacuous. */
-enum { MOST_ROUNDS = 8, LONGEST_EXTENSION = 3 /* seconds */, MOST_EXCUSES = 64 };
+/* While some part of the file still seems vacuous, the search of the correct collector goes on for
+ * up to this many rounds, each twice as long as the last. */
+enum { MOST_ROUNDS = 4, MOST_EXCUSES = 64 };
 
 bool search_edited(audit *self, search_plan plan, uint32_t fault, uint64_t parts, gh_error *error) {
   plan.subject = &self->edited.referee.subject;
@@ -76,7 +76,8 @@ static bool search_rounds(trial *self, coverage *seen, gh_error *error) {
     is_usable = search_edited(self->audit, plan, GH_NO_FAULT, 2, error);
     if (!add_coverage(seen, self->audit) || self->is_too_strong)
       break;
-    deadline = round == 0 ? seconds_now() + LONGEST_EXTENSION : deadline;
+    deadline = round == 0 ? seconds_now() + asked->overtime : deadline;
+    plan.ops = GH_MIN(plan.ops, UINT32_MAX) * 2;
     plan.seconds = deadline - seconds_now();
   }
   asked->books.seed = seed;

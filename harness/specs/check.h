@@ -11,7 +11,8 @@ typedef struct audit {
   const user *user;
   bench bench;
   edition edited;
-  referee before; /* has the baseline, if there is one */
+  referee before;  /* has the baseline, if there is one */
+  referee control; /* sees whether the harm would have come without the damage */
 } audit;
 
 /* check.c. A search by the generator on the edited spec, with one part in `parts` of the time. */

@@ -5,13 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WORD = sizeof(uint64_t), NEARBY = 5 * WORD, LONGEST_DELAY = 24 };
+enum { WORD = sizeof(uint64_t), NEARBY = 5 * WORD, LONGEST_DELAY = 48 };
 enum { CHOICE, DELAY, TARGET, OWN_SETTINGS };
 enum { STATE, TABLES };
 
 static const gh_setting own_settings[OWN_SETTINGS] = {
     [CHOICE] = {"damage", "which word, and what becomes of it", .max = UINT32_MAX},
-    [DELAY] = {"damage-delay", "how many checkpoints, loads, stores and copies it waits for",
+    [DELAY] = {"damage-delay", "how many chances inside operations it waits for",
                .max = LONGEST_DELAY},
     [TARGET] = {"damage-tables", "whether it is a word that never changed", .max = TABLES},
 };
@@ -80,6 +80,14 @@ static spot choose_word(uint64_t draw) {
   return chosen;
 }
 
+/* The first from `start` on, going round. In a table of tags, that is where an object is. */
+static uint32_t find_set_bit(uint64_t word, uint32_t start) {
+  uint32_t bit = start;
+  while (word != 0 && !(word >> bit & 1))
+    bit = (bit + 1) % 64;
+  return bit;
+}
+
 /* The slips that a collector makes: a bit, a few words either way, nil, or something else's. */
 static uint64_t spoil(uint64_t word) {
   dice luck = {run.settings[CHOICE]};
@@ -89,7 +97,7 @@ static uint64_t spoil(uint64_t word) {
   case 0:
     return word ^ UINT64_C(1) << roll_below(&luck, 64);
   case 1:
-    return word ^ roll_magnitude(&luck, 1, 3) << 2 * roll_magnitude(&luck, 0, 31);
+    return word ^ roll_magnitude(&luck, 1, 3) << (find_set_bit(word, roll_below(&luck, 64)) & ~1U);
   case 2:
     return word ^ roll_magnitude(&luck, 1, 3);
   case 3:
@@ -131,9 +139,21 @@ static void count_down(void) {
     strike();
 }
 
+/* Damage that comes just after a check is acted on by the collector before the next. */
 static void pass_checkpoint(gh_host *host, uint32_t checkpoint) {
   count_down();
   run.checkpoint(host, checkpoint);
+  count_down();
+}
+
+static bool allocate(void *heap, gh_slot target, uint32_t kind, uint32_t length, gh_node identity) {
+  count_down();
+  return current->real->collector->allocate(heap, target, kind, length, identity);
+}
+
+static void collect(void *heap) {
+  count_down();
+  current->real->collector->collect(heap);
 }
 
 static void load(void *heap, gh_slot target, gh_place place) {
@@ -200,6 +220,8 @@ victim *victim_create(const plugin *real) {
   self->table.settings.count += OWN_SETTINGS;
   self->table.settings.items = self->settings;
   self->table.open = open_heap;
+  self->table.allocate = allocate;
+  self->table.collect = collect;
   self->table.load = load;
   self->table.store = store;
   self->table.copy = copy;
@@ -238,8 +260,13 @@ static void make_damaged(series *self, trace *next) {
   append_ops(next, base->ops.items + place, base->ops.count - place);
 }
 
+/* Most clauses are about collections, so half of the traces end with one just after the damage. */
 static void make_any_damage(series *self, trace *next) {
   make_damaged(self, next);
+  if (one_in(&self->luck, 2)) {
+    next->ops.count = ops_through_damage(next->ops.items, next->ops.count);
+    GH_PUSH(next->ops, (gh_op){.code = GH_OP_COLLECT});
+  }
   uint64_t *settings = settings_in(&next->header);
   settings[DELAY] = one_in(&self->luck, 3) ? 0 : roll_magnitude(&self->luck, 1, LONGEST_DELAY);
   settings[TARGET] = one_in(&self->luck, 4) ? TABLES : STATE;

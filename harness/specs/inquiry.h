@@ -12,6 +12,7 @@ typedef struct inquiry {
   const path_list *corpus; /* besides the shipped one */
   uint64_t ops;            /* for each collector, and shared out among its searches */
   double seconds;          /* the same */
+  double overtime;         /* the seconds that a search may go on for, to clear a suspicion */
   uint32_t jobs;
   const char *out;
   bool is_quiet; /* the report is JSON */

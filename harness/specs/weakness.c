@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* For a fault that no series shows. */
-enum { DEEP_FACTOR = 30, DEEP_SECONDS = 5, MOST_SIGHTINGS = 20 };
+enum { DEEP_FACTOR = 30, MOST_SIGHTINGS = 20 };
 
 #define TOO_WEAK "too weak"
 
@@ -81,7 +81,7 @@ static bool seek_declared(quarry *self, gh_error *error) {
       fails_under(self, &owner->edited.referee, declared))
     return true;
   search_plan plan = {.ops = GH_MIN(owner->inquiry->ops, UINT32_MAX) * DEEP_FACTOR,
-                      .seconds = DEEP_SECONDS,
+                      .seconds = owner->inquiry->overtime,
                       .on_failure = take_sighting,
                       .context = self};
   bool is_usable = search_edited(owner, plan, self->number, 2, error);
@@ -122,13 +122,23 @@ static bool accepts(audit *self, const trace *damaged) {
          self->bench.victim->wound->is_made;
 }
 
+static bool is_harmless_when_whole(audit *self, trace *damaged) {
+  size_t place = ops_through_damage(damaged->ops.items, damaged->ops.count) - 1;
+  GH_REMOVE(damaged->ops, place);
+  return referee_run(&self->control, damaged)->log.status == GH_HELD;
+}
+
 static bool follows_accepted_damage(void *context, const job *harmed) {
   audit *self = context;
   trace damaged = {0};
   copy_performed(&damaged, harmed);
-  bool is_accepted = accepts(self, &damaged);
+  trace whole = {0};
+  trace_assign(&whole, &damaged);
+  bool follows = ops_through_damage(damaged.ops.items, damaged.ops.count) > 0 &&
+                 is_harmless_when_whole(self, &whole) && accepts(self, &damaged);
+  trace_free(&whole);
   trace_free(&damaged);
-  return is_accepted;
+  return follows;
 }
 
 static void report_damage(audit *self, finding *harm) {
@@ -158,6 +168,7 @@ void seek_harmful_damage(audit *self) {
   const char *memory = self->bench.victim->wound->memory;
   series traces = rationed(self->inquiry, with_damaged_state(&self->bench.stock), 2);
   path_list reported = {0};
+  self->control = (referee){mutator->subject};
   trace next = {0};
   while (next_trace(&traces, &next)) {
     if (!accepts(self, &next) || includes(&reported, memory))
@@ -173,4 +184,5 @@ void seek_harmful_damage(audit *self) {
   }
   trace_free(&next);
   path_list_free(&reported);
+  referee_rest(&self->control);
 }

@@ -28,6 +28,9 @@ add_test_plugin(boaster plugins/boaster.c)
 target_link_libraries(test-plugin-boaster PRIVATE ${CMAKE_DL_LIBS})
 target_compile_definitions(harness-tests PRIVATE PLUGIN_DIR="${CMAKE_CURRENT_BINARY_DIR}")
 
+add_test_plugin(idler "plugins/idler.c;${PROJECT_SOURCE_DIR}/collectors/mini-cheney/cheney.c" gh_plugin=victim)
+target_link_libraries(test-plugin-idler PRIVATE plain_parts)
+
 # A built-in collector with its table renamed, inside a plugin that damages its memory.
 foreach(name mini-cheney mini-incremental cheney marksweep)
   get_target_property(sources collector-${name} SOURCES)

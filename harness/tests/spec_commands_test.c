@@ -104,13 +104,34 @@ Test(spec_commands, too_weak_and_vacuous_are_each_at_their_clause) {
 /* A plugin of one's own has no shipped spec to go back to, but its faults say what catches them. */
 Test(spec_commands, a_plugin_is_held_to_what_its_faults_declare) {
   cr_assert_eq(shell("cp '" BUILD_DIR "'/lib/ghostheap/collectors/mini-marksweep.so ."), 0);
-  edit(SHIPPED("mini-marksweep"), "mini-marksweep.gcspec",
-       "s/CELL == end/CELL <= end/; $a invariant Sweeps at freed: true");
+  edit(SHIPPED("mini-marksweep"), "mini-marksweep.gcspec", "s/CELL == end/CELL <= end/");
   const json_t *found = only_finding(ghostheap_json(
       1, "spec check mini-marksweep.gcspec --collector ./mini-marksweep.so --seed 1 --ops 3000"));
   expect_text(string_at(found, "fault"), "fails-without-collecting");
   expect_text(string_at(found, "invariant"), "Allocate");
   cr_expect(json_is_true(json_object_get(found, "escapes")));
+}
+
+Test(spec_commands, a_checkpoint_that_is_never_reached_is_vacuous) {
+  save("own.gcspec",
+       "import mini-cheney\n\ninvariant Tidy at scanned,\n  compacted: scan <= free\n");
+  const json_t *found = only_finding(ghostheap_json(
+      1, "spec check own.gcspec --collector " PLUGIN_DIR "/idler.so --seed 1 --ops 2000"));
+  expect_text(string_at(found, "message"), "in Tidy, the checkpoint 'compacted' is never reached");
+  cr_expect_eq(integer_at(found, "line"), 4);
+  cr_expect_eq(integer_at(found, "clause_line"), 3);
+}
+
+Test(spec_commands, every_planted_spec_bug_still_fits_its_spec) {
+  json_t *bugs = json_load_file(SOURCE_DIR "/corpus/spec-bugs.json", 0, NULL);
+  cr_assert_geq(json_array_size(bugs), 20);
+  for (size_t i = 0; i < json_array_size(bugs); i++) {
+    const json_t *bug = json_array_get(bugs, i);
+    const char *spec = contents_of(text_of(SOURCE_DIR "/specs/%s", string_at(bug, "file")));
+    const char *place = strstr(spec, string_at(bug, "from"));
+    cr_expect(place && !strstr(place + 1, string_at(bug, "from")), "%s", string_at(bug, "name"));
+  }
+  json_decref(bugs);
 }
 
 /* Only one of the two collectors that import it is ever marking between operations. */

@@ -55,6 +55,8 @@ static void bypass(const gh_rewriter *self, gh_expression *place, size_t point,
 }
 
 static void drop(const gh_rewriter *self, gh_expression *place, bool truth, const char *change) {
+  if (place->form == GH_FORM_BUILTIN && place->builtin->uses == GH_USES_GHOST_CALLS)
+    return; /* it is true wherever its clause is evaluated */
   size_t point = add_mutant(self, place, change);
   gh_expression constant = {GH_FORM_NUMBER, place->span, .number = truth, .type = GH_TYPE_BOOL};
   vary(self, place, point, truth ? "1" : "0");
