@@ -10,6 +10,8 @@ enum {
   PREPEND,
   TRANSFER,
   UNROOT,
+  EVICT,
+  BURST,
   INTERRUPT,
   STARVE,
   ABANDON,
@@ -21,7 +23,8 @@ enum {
   LONGEST_INTERRUPTION = 3,
   PHASE_STEPS = 8,
   MISSES_ALLOWED = 64,
-  LATEST_FAMINE = 4
+  LATEST_FAMINE = 4,
+  LONGEST_BURST = 16
 };
 
 /* Running sums of the weights. */
@@ -97,6 +100,16 @@ static bool transfer(mutator *self) {
          attempt(self, erase) && attempt(self, store) && unroot(self, store.source);
 }
 
+/* An entry is found by iteration, and deleted. */
+static bool evict(mutator *self) {
+  gh_op find = pick_op(&self->picker, GH_OP_KEY);
+  find.target = pick_vacant_register(&self->picker);
+  find.number = 0;
+  return attempt(self, find) &&
+         attempt(self, (gh_op){GH_OP_STORE, .source = nil_slot_of(self->picker.header),
+                               .place = {find.source, GH_KEY, find.target}});
+}
+
 /* Several objects die between two collections, with nothing else happening. */
 static bool abandon(mutator *self) {
   attempt(self, (gh_op){.code = GH_OP_COLLECT});
@@ -144,6 +157,16 @@ static bool interrupt(mutator *self, const repertoire *moves) {
   return attempt(self, (gh_op){.code = GH_OP_FINISH});
 }
 
+/* One kind of move, again and again, as it takes to fill something or to empty it. */
+static bool burst(mutator *self, const repertoire *moves) {
+  uint32_t move = draw_move(self, moves);
+  bool made = move < BURST && !is_whole_collection(move);
+  for (uint64_t left = roll_magnitude(&self->picker.dice, 2, LONGEST_BURST); made && left > 0;
+       left--)
+    made = make_move(self, moves, move);
+  return made;
+}
+
 /* A move or two with no memory to be had, from the first request on or from a later one. */
 static bool starve(mutator *self, const repertoire *moves) {
   attempt(self,
@@ -171,6 +194,10 @@ static bool make_move(mutator *self, const repertoire *moves, uint32_t move) {
     return starve(self, moves);
   case ABANDON:
     return abandon(self);
+  case EVICT:
+    return evict(self);
+  case BURST:
+    return burst(self, moves);
   case FRAGMENT:
     return fragment(self);
   default:
@@ -179,7 +206,8 @@ static bool make_move(mutator *self, const repertoire *moves, uint32_t move) {
 }
 
 static gh_opcode needed_for(uint32_t move) {
-  static const gh_opcode needs[MOVE_COUNT] = {[INTERRUPT] = GH_OP_STEP,
+  static const gh_opcode needs[MOVE_COUNT] = {[EVICT] = GH_OP_KEY,
+                                              [INTERRUPT] = GH_OP_STEP,
                                               [STARVE] = GH_OP_FAIL_ALL,
                                               [ABANDON] = GH_OP_FINALIZE,
                                               [FRAGMENT] = GH_OP_COMPACT};
@@ -191,8 +219,8 @@ static gh_opcode needed_for(uint32_t move) {
 static uint32_t draw_weight(dice *luck, const gh_collector *collector, uint32_t move) {
   if (!collector_offers(collector, needed_for(move)))
     return 0;
-  bool is_rare =
-      is_whole_collection(move) || move == STARVE || (move >= GH_OP_FINALIZE && move <= GH_OP_FAIL);
+  bool is_rare = is_whole_collection(move) || move == STARVE || move == BURST ||
+                 (move >= GH_OP_FINALIZE && move <= GH_OP_FAIL);
   uint32_t weight = (is_rare ? 1U : 4U) << roll_below(luck, 3);
   return one_in(luck, 2) ? weight : move == GH_OP_NEW;
 }

@@ -38,6 +38,7 @@ void form_habits(picker *self) {
   own->hazards = favour_some(luck, collector->hazards.count);
   own->longest = lengths[roll_below(luck, GH_COUNT_OF(lengths))];
   own->most_steps = UINT32_C(1) << roll_below(luck, 5);
+  own->has_focus = own->register_count > 2 && one_in(luck, 4);
   own->repertoire = roll(luck);
 }
 
@@ -55,8 +56,19 @@ void drop_habits(picker *self) {
                           .most_steps = 16};
 }
 
+static gh_node node_in(const picker *self, gh_slot slot) {
+  return self->graph->roots.items[slot].node;
+}
+
+static bool is_focused(const picker *self) {
+  return self->habits.has_focus && self->habits.register_count > 1 &&
+         node_in(self, self->habits.first_register) != GH_NO_ABS;
+}
+
 static gh_slot pick_register(picker *self) {
-  return self->habits.first_register + roll_below(&self->dice, self->habits.register_count);
+  uint32_t kept = is_focused(self) && !one_in(&self->dice, 16);
+  return self->habits.first_register + kept +
+         roll_below(&self->dice, self->habits.register_count - kept);
 }
 
 static uint32_t pick_root_set(picker *self) {
@@ -98,15 +110,16 @@ static gh_slot pick_handle(picker *self) {
          (gh_slot)roll_magnitude(&self->dice, 0, collector->root_sets.items[set].capacity - 1);
 }
 
-static gh_node node_in(const picker *self, gh_slot slot) {
-  return self->graph->roots.items[slot].node;
-}
-
 gh_slot pick_object(picker *self) {
   gh_slot slot = pick_slot(self);
   for (int i = 0; i < TRIES && node_in(self, slot) == GH_NO_ABS; i++)
     slot = pick_slot(self);
   return slot;
+}
+
+static gh_slot pick_holder(picker *self) {
+  return is_focused(self) && !one_in(&self->dice, 4) ? self->habits.first_register
+                                                     : pick_object(self);
 }
 
 gh_slot pick_vacant_register(picker *self) {
@@ -209,10 +222,11 @@ static void pick_operand(picker *self, gh_op *op, char operand) {
                                                                           : pick_slot(self);
     break;
   case SOURCE:
-    op->source = pick_source(self);
+    op->source =
+        op->code == GH_OP_KEY || op->code == GH_OP_WEAKEN ? pick_holder(self) : pick_source(self);
     break;
   case PLACE:
-    op->place = pick_place_in(self, pick_object(self));
+    op->place = pick_place_in(self, pick_holder(self));
     break;
   case DATA_PLACE:
     op->place = pick_data_place(self);

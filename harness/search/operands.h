@@ -19,6 +19,7 @@ typedef struct habits {
   uint32_t hazards;
   uint32_t longest;
   uint32_t most_steps;
+  bool has_focus;      /* one object is kept, and is the holder of most places */
   uint64_t repertoire; /* the seed of the weights of moves */
 } habits;
 

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { OLDEST = 3, MANY = 3, MOST_STEPS = 12 };
+enum { OLDEST = 3, MANY = 3, MOST_STEPS = 12, MOST_ENTRIES = 17 };
 
 static uint64_t join(uint64_t features, uint64_t detail) {
   return roll(&(dice){features}) ^ detail;
@@ -49,6 +49,23 @@ static void follow(sensor *self, gh_slot slot, uint64_t part) {
   self->lives.items[node].latest = (uint8_t)join(part, 0);
 }
 
+/* Tables resize, so how full one is and has been matters. So does trouble that is in store. */
+static void follow_growth(sensor *self, gh_slot slot, uint64_t deed) {
+  const gh_graph *graph = &gh_checker_state(self->checker)->graph;
+  gh_node node = graph->roots.items[slot].node;
+  biography *life = &self->lives.items[node];
+  uint32_t fields = graph->nodes.items[node].field_count;
+  uint32_t entries = 0;
+  while (entries < MOST_ENTRIES && 2 * entries < fields &&
+         gh_graph_fields(graph, node)[fields - 2 * entries - 1].role == GH_ROLE_VALUE)
+    entries++;
+  life->most_entries = (uint8_t)GH_MAX(life->most_entries, entries);
+  if (entries == life->most_entries)
+    feel(self, join(join(deed, entries), self->threats));
+  else
+    feel(self, join(join(condition_of(self, slot), entries), life->most_entries));
+}
+
 /* A number is used twice only in a very long trace, and then the features are a little off. */
 static void meet_newcomers(sensor *self) {
   size_t nodes = gh_checker_state(self->checker)->graph.nodes.count;
@@ -70,6 +87,8 @@ void sense_before(sensor *self, const gh_op *op) {
                     has_source ? condition_of(self, op->source) : 0));
   if (has_place)
     follow(self, op->place.slot, join(deed, PLACE));
+  if (has_place && op->place.access == GH_KEY)
+    follow_growth(self, op->place.slot, join(op->code, op->choice));
   if (has_source)
     follow(self, op->source, join(deed, SOURCE));
 }
@@ -86,6 +105,11 @@ void sense_after(sensor *self, const gh_op *op) {
   feel(self, effects);
   uint64_t collections = counts[GH_COUNT_COLLECTIONS] - self->counts[GH_COUNT_COLLECTIONS];
   self->collections += (uint32_t)collections;
+  if (op->code >= GH_OP_URGE && op->code < GH_OP_FAIL_NONE)
+    self->threats |= 1U << (op->code - GH_OP_URGE);
+  else if (op->code == GH_OP_FAIL_NONE || collections > 0 ||
+           counts[GH_COUNT_REFUSED] > self->counts[GH_COUNT_REFUSED])
+    self->threats = 0;
   self->steps = collections > 0 ? 0 : self->steps + (op->code == GH_OP_STEP ? op->number : 0);
   feel(self, join(self->situation,
                   magnitude(counts[GH_COUNT_CHECKPOINTS] - self->counts[GH_COUNT_CHECKPOINTS])));
@@ -93,7 +117,7 @@ void sense_after(sensor *self, const gh_op *op) {
 
 void sense_new_heap(sensor *self) {
   self->lives.count = 0;
-  self->steps = 0;
+  self->steps = self->threats = 0;
 }
 
 void sensor_free(sensor *self) {

@@ -10,7 +10,9 @@ enum { FEATURE_COUNT = 1 << 15 };
 typedef void feature_sink(void *context, uint32_t feature);
 
 typedef struct biography {
-  uint32_t born;  /* after how many collections */
+  uint32_t born; /* after how many collections */
+
+  uint8_t most_entries;
   uint8_t latest; /* what it was last an operand of */
 } biography;
 
@@ -24,7 +26,8 @@ typedef struct sensor {
   uint64_t counts[GH_COUNTER_COUNT];
   uint64_t situation;
   uint32_t collections;
-  uint64_t steps; /* since the latest of those */
+  uint32_t threats; /* a bit for each kind of refusal or urging that is still to come */
+  uint64_t steps;   /* since the latest of those */
 } sensor;
 
 void sense_new_heap(sensor *self);
