@@ -108,6 +108,12 @@ static void rewire(keeper *self, gh_slot slot) {
   put(self, slot, 1, self->objects.random ? anyone(self) : FIRST_CHILD);
 }
 
+/* Where a step is a whole cycle, more of them would be more collections. */
+static bool may_be_in_a_cycle(const gh_checker *checker) {
+  const gh_state *state = gh_checker_state(checker);
+  return state->cycle == 0 || state->tracing || gh_checker_phase(checker) != GH_IDLE;
+}
+
 void generate_live_ops(dice luck, population objects, bool *written, const trace_header *header,
                        const gh_checker *checker, op_sink *sink, void *context) {
   keeper self = {luck, objects, .sink = sink, .context = context, .wanted = true};
@@ -120,9 +126,13 @@ void generate_live_ops(dice luck, population objects, bool *written, const trace
   uint64_t cycle = 2 * objects.count;
   for (uint64_t round = 1; self.wanted; round++) {
     (round % 2 ? replace : rewire)(&self, anyone(&self));
-    if (round % cycle == 0)
+    uint64_t left = cycle - round % cycle;
+    if (left == cycle - 1 && round > 1 && header->collector->compact)
+      emit(&self, (gh_op){.code = GH_OP_COMPACT});
+    if (left == cycle)
       emit(&self, (gh_op){.code = steps ? GH_OP_FINISH : GH_OP_COLLECT});
-    else if (steps && cycle - round % cycle <= STEPPED_ROUNDS)
+    else if (steps && left <= STEPPED_ROUNDS &&
+             (left == GH_MIN(STEPPED_ROUNDS, cycle - 1) || may_be_in_a_cycle(checker)))
       emit(&self, (gh_op){GH_OP_STEP, .number = 1 + objects.count / STEPPED_ROUNDS});
   }
 }

@@ -3,6 +3,7 @@
 #include "../run/worker.h"
 #include "program.h"
 
+#include <dlfcn.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -85,7 +86,9 @@ static const plugin *load_built_in(const char *name) {
 }
 
 static const gh_spec *own_spec(const char *name) {
-  return compile(text_of(SOURCE_DIR "/specs/%s.gcspec", name));
+  void *library = dlopen(text_of(BUILD_DIR "/" GHOSTHEAP_LIBRARY "/specs/%s.so", name), RTLD_NOW);
+  cr_assert(library, "%s", dlerror());
+  return dlsym(library, GH_SPEC_SYMBOL);
 }
 
 Test(incremental, agrees_on_every_fault) {
