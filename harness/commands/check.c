@@ -143,27 +143,18 @@ static bool prepare(check *self, gh_error *error) {
   return read_workload(self, error) && read_population(self, error) && learn_known(self, error);
 }
 
-static void doubt_an_empty_pass(check *self) {
+static void doubt_a_pass(check *self) {
   const gh_tally *tally = &self->books.tally;
-  bool evaluated = false;
-  for (size_t i = 0; i < self->subject.spec->clause_count; i++)
-    evaluated |=
-        tally->evaluations[i] > 0 && self->subject.spec->clauses[i].events != 1 << GH_ON_INITIALIZE;
   if (self->subject.checking == GH_CHECK_OFF)
     raise_doubt(&self->books, "Checking was off.");
   if (self->books.figures.least_live < self->plan.live.count)
     raise_doubt(&self->books,
                 "Only %" PRIu64 " objects stayed live. Give the heap more room with --set.",
                 self->books.figures.least_live);
-  if (tally->counts[GH_COUNT_ALLOCATED] == 0)
-    raise_doubt(&self->books, "No object was allocated.");
-  if (tally->counts[GH_COUNT_COLLECTIONS] == 0)
-    raise_doubt(&self->books, "No collection was seen.");
+  doubt_an_empty_pass(&self->books, self->subject.spec);
   if (was_interrupted() && value_of(self->given, OPTION_OPS) &&
       tally->counts[GH_COUNT_OPERATIONS] < self->plan.ops)
     raise_doubt(&self->books, "It was interrupted before the operations that were asked for.");
-  if (!evaluated)
-    raise_doubt(&self->books, "No clause of the spec was evaluated.");
 }
 
 static void require_surfaces(check *self) {
@@ -202,7 +193,7 @@ exit_code hunt(const options *given, search_engine *engine, double standard_seco
   if (!ran && self.books.findings.count == 0)
     return EXIT_BAD_INPUT;
   if (self.books.findings.count == 0)
-    doubt_an_empty_pass(&self);
+    doubt_a_pass(&self);
   if (self.books.findings.count == 0 && value_of(given, OPTION_REQUIRE_SURFACES))
     require_surfaces(&self);
   return conclude(given, &self.books, &self.subject);

@@ -1,8 +1,6 @@
 #include "commands.h"
 
 #include "../explore/report.h"
-#include "../report/json.h"
-#include "../report/junit.h"
 #include "../report/text.h"
 #include "../system/bulk.h"
 #include "../system/linux.h"
@@ -143,35 +141,11 @@ static bool prepare(exploration *self, gh_error *error) {
          spell_alphabet(&self->alphabet, &self->empty.header, self->bounds, error);
 }
 
-static void doubt_an_empty_pass(account *books, const gh_spec *spec) {
-  const gh_tally *tally = &books->tally;
-  bool evaluated = false;
-  for (size_t i = 0; i < spec->clause_count; i++)
-    evaluated |= tally->evaluations[i] > 0 && spec->clauses[i].events != 1 << GH_ON_INITIALIZE;
-  if (tally->counts[GH_COUNT_ALLOCATED] == 0)
-    raise_doubt(books, "No object was allocated.");
-  if (tally->counts[GH_COUNT_COLLECTIONS] == 0)
-    raise_doubt(books, "No collection was seen.");
-  if (!evaluated)
-    raise_doubt(books, "No clause of the spec was evaluated.");
-}
-
 static exit_code report(const exploration *self, account *books, const extent *reached) {
-  if (!value_of(self->given, OPTION_JSON)) {
-    if (books->findings.count == 0)
-      print_extent(stdout, reached);
-    return conclude(self->given, books, &self->subject);
-  }
-  exit_code verdict = verdict_of(books);
-  const char *junit = value_of(self->given, OPTION_JUNIT);
-  gh_error error;
-  if (junit && !write_junit(junit, books, &self->subject, &error))
-    verdict = complain(&error) && verdict == EXIT_VIOLATED ? verdict : EXIT_BAD_INPUT;
-  json_t *all = account_json(books, &self->subject);
-  json_object_update_new(all, exploration_json(&self->plan.ground, reached));
-  print_json(all);
-  account_free(books);
-  return verdict;
+  if (!value_of(self->given, OPTION_JSON) && books->findings.count == 0)
+    print_extent(stdout, reached);
+  books->extra = exploration_json(&self->plan.ground, reached);
+  return conclude(self->given, books, &self->subject);
 }
 
 static exit_code run_exploration(exploration *self) {

@@ -137,7 +137,7 @@ static void show_recording(replay *self, const script *ran) {
     print_collections(stdout, collections);
   if (statistics && !value_of(self->given, OPTION_JSON))
     print_statistics(stdout, statistics);
-  json_array_append_new(self->books.recordings,
+  json_array_append_new(json_object_get(self->books.extra, "recordings"),
                         json_pack("{so so* so*}", "trace", string_json(ran->path), "collections",
                                   collections, "stats", statistics));
 }
@@ -155,7 +155,7 @@ static bool replay_script(replay *self, const script *next, gh_error *error) {
   else
     judge_pass(self, next, *performed - performed_before,
                count_evaluations(&self->books) > evaluations_before);
-  if (self->books.recordings)
+  if (self->books.extra)
     show_recording(self, next);
   return !sweeps || sweep(self, next, error);
 }
@@ -167,7 +167,7 @@ exit_code command_replay(const options *given) {
                     1U << OPTION_GC_STRESS);
   GH_PUSH(self.overrides, NULL);
   if (value_of(given, OPTION_TRACE_GC) || value_of(given, OPTION_STATS))
-    self.books.recordings = json_array();
+    self.books.extra = json_pack("{s[]}", "recordings");
   script_list scripts = {0};
   gh_error error;
   bool ran = load_scripts(&scripts, &given->operands, given, NULL, &error);

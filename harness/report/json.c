@@ -91,15 +91,18 @@ json_t *account_json(const account *books, const subject *checked) {
   json_t *findings = json_array();
   GH_EACH (found, books->findings)
     json_array_append_new(findings, finding_json(*found));
-  return json_pack("{ss sI sI sI sf sf so so sI so sb so* so* sO* so*}", "verdict",
-                   verdicts[verdict_of(books)], "seed", (json_int_t)books->seed, "traces",
-                   (json_int_t)books->traces, "ops", (json_int_t)counts[GH_COUNT_OPERATIONS],
-                   "seconds", seconds_spent(books), "setup_seconds", books->setup_seconds,
-                   "exercised", exercised, "findings", findings, "known", (json_int_t)books->known,
-                   "doubt", optional_json(books->doubt), "interrupted", was_interrupted(),
-                   "clauses", checked ? clauses_json(books, checked) : NULL, "unexercised",
-                   checked ? surfaces_json(books, checked) : NULL, "recordings", books->recordings,
-                   "stability", books->stability > 0 ? json_real(books->stability) : NULL);
+  json_t *all = json_pack(
+      "{ss sI sI sI sf sf so so sI so sb so* so* so*}", "verdict", verdicts[verdict_of(books)],
+      "seed", (json_int_t)books->seed, "traces", (json_int_t)books->traces, "ops",
+      (json_int_t)counts[GH_COUNT_OPERATIONS], "seconds", seconds_spent(books), "setup_seconds",
+      books->setup_seconds, "exercised", exercised, "findings", findings, "known",
+      (json_int_t)books->known, "doubt", optional_json(books->doubt), "interrupted",
+      was_interrupted(), "clauses", checked ? clauses_json(books, checked) : NULL, "unexercised",
+      checked ? surfaces_json(books, checked) : NULL, "stability",
+      books->stability > 0 ? json_real(books->stability) : NULL);
+  if (books->extra)
+    json_object_update(all, books->extra);
+  return all;
 }
 
 static json_t *strings_json(const char *const *strings, size_t most) {

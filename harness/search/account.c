@@ -15,7 +15,7 @@ void account_free(account *self) {
     free(item->remark);
   }
   free(self->cases.items);
-  json_decref(self->recordings);
+  json_decref(self->extra);
 }
 
 static void add_all(uint64_t *to, const uint64_t *from, size_t count) {
@@ -59,4 +59,17 @@ exit_code verdict_of(const account *self) {
   if (self->findings.count > 0)
     return EXIT_VIOLATED;
   return self->doubt[0] ? EXIT_INCONCLUSIVE : EXIT_HELD;
+}
+
+void doubt_an_empty_pass(account *books, const gh_spec *spec) {
+  const gh_tally *tally = &books->tally;
+  bool evaluated = false;
+  for (size_t i = 0; i < spec->clause_count; i++)
+    evaluated |= tally->evaluations[i] > 0 && spec->clauses[i].events != 1 << GH_ON_INITIALIZE;
+  if (tally->counts[GH_COUNT_ALLOCATED] == 0)
+    raise_doubt(books, "No object was allocated.");
+  if (tally->counts[GH_COUNT_COLLECTIONS] == 0)
+    raise_doubt(books, "No collection was seen.");
+  if (!evaluated)
+    raise_doubt(books, "No clause of the spec was evaluated.");
 }

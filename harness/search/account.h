@@ -24,10 +24,10 @@ typedef struct account {
   live_figures figures;
   GH_VECTOR(finding *) findings;
   GH_VECTOR(test_case) cases;
-  double stability;   /* zero, or from AFL++ */
-  json_t *recordings; /* NULL, or what the collector did in each trace */
-  uint64_t known;     /* failures that were expected, or on file */
-  char doubt[1024];   /* why the run is inconclusive unless it has findings, or empty */
+  double stability; /* zero, or from AFL++ */
+  json_t *extra;    /* NULL, or keys of the command's own for the JSON */
+  uint64_t known;   /* failures that were expected, or on file */
+  char doubt[1024]; /* why the run is inconclusive unless it has findings, or empty */
 } account;
 
 account open_account(void);
@@ -36,6 +36,8 @@ void account_free(account *self);
 void add_job(account *self, const job *done);
 /* Only the first doubt is kept. */
 void raise_doubt(account *self, const char *format, ...) GH_PRINTF(2, 3);
+/* For a search that found nothing. */
+void doubt_an_empty_pass(account *books, const gh_spec *spec);
 double seconds_spent(const account *self);
 exit_code verdict_of(const account *self);
 

@@ -412,7 +412,8 @@ Test(explore, restoring_changes_nothing_that_follows) {
     if (json_is_true(json_object_get(json_array_get(collectors, i), "builtin")))
       walk_through(&self, string_at(json_array_get(collectors, i), "name"));
   for (gh_counter counter = 0; counter < GH_COUNT_PASSED_OVER; counter++)
-    cr_expect_gt(self.plain_log.tally.counts[counter], 0, "counter %d", counter);
+    if (counter != GH_COUNT_RETAINED) /* no built-in is conservative */
+      cr_expect_gt(self.plain_log.tally.counts[counter], 0, "counter %d", counter);
 }
 
 Test(explore, a_key_stands_for_one_state_in_every_process) {

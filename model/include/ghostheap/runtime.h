@@ -139,13 +139,20 @@ static inline uint64_t gh_locate(gh_evaluation *run, uint32_t site, const gh_reg
   return address;
 }
 
+static inline bool gh_words_differ(const unsigned char *a, const unsigned char *b) {
+  uint64_t words[2];
+  __builtin_memcpy(&words[0], a, 8);
+  __builtin_memcpy(&words[1], b, 8);
+  return words[0] != words[1];
+}
+
 GH_APART size_t gh_search_for_difference(const unsigned char *a, const unsigned char *b,
                                          size_t offset, size_t end) {
   enum { STRIDE = 256 };
   while (offset + STRIDE <= end && !__builtin_memcmp(a + offset, b + offset, STRIDE))
     offset += STRIDE;
   for (; offset + 8 <= end; offset += 8)
-    if (__builtin_memcmp(a + offset, b + offset, 8) != 0)
+    if (gh_words_differ(a + offset, b + offset))
       return offset;
   for (size_t byte = offset; byte < end; byte++)
     if (a[byte] != b[byte])
@@ -157,7 +164,7 @@ GH_APART size_t gh_search_for_difference(const unsigned char *a, const unsigned 
 static inline size_t gh_next_difference(const unsigned char *a, const unsigned char *b,
                                         size_t offset, size_t end) {
   if (offset + 8 == end)
-    return __builtin_memcmp(a + offset, b + offset, 8) != 0 ? offset : end;
+    return gh_words_differ(a + offset, b + offset) ? offset : end;
   return offset < end ? gh_search_for_difference(a, b, offset, end) : end;
 }
 
