@@ -133,9 +133,11 @@ static bool compare_on(comparison *self, const user *reader, gh_error *error) {
   for (size_t side = 0; side < SIDES; side++) {
     edition *each = &self->editions[side];
     *each = (edition){study_with(reader, self->files[side])};
-    is_usable = is_usable && edition_open(each, &self->bench, &self->inquiry->books, error);
-    if (is_usable)
-      add_invariants(self, each->referee.subject.spec);
+    const gh_spec *spec =
+        is_usable ? edition_open(each, &self->bench, &self->inquiry->books, error) : NULL;
+    is_usable = spec != NULL;
+    if (spec)
+      add_invariants(self, spec);
   }
   for (size_t i = 0; i < self->contrasts.count && is_usable; i++)
     compare_invariant(self, &self->contrasts.items[i]);

@@ -85,19 +85,19 @@ static size_t panel_bytes(const edition *self) {
 }
 
 /* Opening a heap shows whether the collector exports what the spec declares. */
-bool edition_open(edition *self, const bench *on, account *books, gh_error *error) {
+const gh_spec *edition_open(edition *self, bench *on, account *books, gh_error *error) {
   if (!study_spec(&self->study, error))
-    return false;
+    return NULL;
   self->panel = share_memory(panel_bytes(self));
   const gh_spec *spec = load_studied_spec(&self->study, self->panel, error);
   if (!spec || !gh_spec_suits(spec, on->plugin->collector, error))
-    return false;
+    return NULL;
   self->referee = referee_for(on, spec, books);
   self->referee.subject.spec_path = self->study.stand_in ? NULL : self->study.root;
   const job *opened = referee_run(&self->referee, &(trace){on->stock.header});
   if (opened->log.status == GH_BROKEN)
     *error = opened->log.error;
-  return opened->log.status != GH_BROKEN;
+  return opened->log.status == GH_BROKEN ? NULL : spec;
 }
 
 void edition_close(edition *self) {

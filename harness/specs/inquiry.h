@@ -51,8 +51,8 @@ typedef struct edition {
   referee referee;
 } edition;
 
-/* Set `study` first. The caller closes it either way. */
-bool edition_open(edition *self, const bench *on, account *books, gh_error *error);
+/* Set `study` first. NULL is an error. The caller closes it either way. */
+const gh_spec *edition_open(edition *self, bench *on, account *books, gh_error *error);
 void edition_close(edition *self);
 const gh_site *clause_site(const gh_spec *spec, size_t clause);
 

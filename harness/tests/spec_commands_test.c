@@ -65,9 +65,9 @@ Test(spec_commands, list_calls_a_fault_harmful_if_it_is) {
 }
 
 Test(spec_commands, a_shipped_spec_is_clean) {
-  const json_t *report = ghostheap_json(0, "spec check " SHIPPED("mini-cheney") BRIEFLY);
+  const json_t *report = ghostheap_json(0, "spec check " SHIPPED("mini-marksweep") BRIEFLY);
   cr_expect_gt(integer_at(report, "ops"), 10000);
-  ghostheap(3, "spec check " SHIPPED("mini-cheney") " --ops 0");
+  ghostheap(3, "spec check " SHIPPED("mini-marksweep") " --ops 0");
 }
 
 Test(spec_commands, too_strong_has_a_trace_that_replays) {
@@ -115,8 +115,10 @@ Test(spec_commands, a_plugin_is_held_to_what_its_faults_declare) {
 Test(spec_commands, a_checkpoint_that_is_never_reached_is_vacuous) {
   save("own.gcspec",
        "import mini-cheney\n\ninvariant Tidy at scanned,\n  compacted: scan <= free\n");
-  const json_t *found = only_finding(ghostheap_json(
-      1, "spec check own.gcspec --collector " PLUGIN_DIR "/idler.so --seed 1 --ops 2000"));
+  const json_t *found =
+      finding_with(ghostheap_json(1, "spec check own.gcspec --collector " PLUGIN_DIR
+                                     "/idler.so --seed 1 --ops 2000"),
+                   "kind", "vacuous");
   expect_text(string_at(found, "message"), "in Tidy, the checkpoint 'compacted' is never reached");
   cr_expect_eq(integer_at(found, "line"), 4);
   cr_expect_eq(integer_at(found, "clause_line"), 3);

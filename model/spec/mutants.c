@@ -70,23 +70,23 @@ static void swap_operator(const gh_rewriter *self, gh_expression *place, const s
       is_signed ? "int64_t" : "uint64_t", add_swap(self, place, change), change->from, change->to);
 }
 
-static void mutate_primitive(const gh_rewriter *self, gh_expression *place) {
-  const swap *change = find_swap(operators, GH_COUNT_OF(operators), place);
-  if (change && place->first->next) {
-    swap_operator(self, place, change);
-    return;
-  }
-  change = find_swap(names, GH_COUNT_OF(names), place);
+static void mutate_leaf(const gh_rewriter *self, gh_expression *place) {
+  const swap *change = find_swap(names, GH_COUNT_OF(names), place);
   if (!change && !self->under_old)
     change = find_swap(regions, GH_COUNT_OF(regions), place);
   if (change)
     vary(self, place, add_swap(self, place, change), change->code);
-  else if (strcmp(place->name, "!") == 0)
-    vary(self, place, add_mutant(self, place, "! is dropped"), "!own");
+  else if (place->form == GH_FORM_NUMBER)
+    vary(self, place, add_mutant(self, place, "is one more"), "own + 1");
 }
 
 static void mutate(gh_rewriter self, gh_expression *place) {
   gh_expression *first = place->first;
+  if (!first) {
+    mutate_leaf(&self, place);
+    return;
+  }
+  const swap *change = first->next ? find_swap(operators, GH_COUNT_OF(operators), place) : NULL;
   gh_form form = place->form;
   bool was_under_old = self.under_old;
   self.under_old |= form == GH_FORM_OLD;
@@ -95,10 +95,10 @@ static void mutate(gh_rewriter self, gh_expression *place) {
     if (form == GH_FORM_AND || form == GH_FORM_OR)
       drop(&self, operand, form == GH_FORM_AND, "is dropped");
   }
-  if (form == GH_FORM_NUMBER)
-    vary(&self, place, add_mutant(&self, place, "is one more"), "own + 1");
-  else if (form == GH_FORM_BUILTIN || form == GH_FORM_COMPARE)
-    mutate_primitive(&self, place);
+  if (change)
+    swap_operator(&self, place, change);
+  else if (form == GH_FORM_BUILTIN && strcmp(place->name, "!") == 0)
+    vary(&self, place, add_mutant(&self, place, "! is dropped"), "!own");
   else if (form == GH_FORM_IMPLIES)
     drop(&self, first, true, "the premise is dropped");
   else if (form == GH_FORM_IF)

@@ -26,17 +26,18 @@ static gh_span head_of(const gh_expression *quantifier) {
 }
 
 static void probe(const gh_rewriter *self, gh_expression *expression) {
+  gh_expression *first = expression->first;
+  gh_expression *second = first ? first->next : NULL;
   bool is_quantifier = expression->form >= GH_FORM_FORALL;
-  bool is_gate = is_quantifier || expression->form == GH_FORM_IMPLIES;
+  bool is_gate = second && (is_quantifier || expression->form == GH_FORM_IMPLIES);
   size_t point = 0;
-  if (is_quantifier)
-    point = gh_add_point(self, GH_POINT_QUANTIFIER, head_of(expression), "");
-  else if (is_gate)
-    point = gh_add_point(self, GH_POINT_PREMISE, expression->first->span, "");
-  for (gh_expression *operand = expression->first; operand; operand = operand->next)
+  if (is_gate)
+    point = is_quantifier ? gh_add_point(self, GH_POINT_QUANTIFIER, head_of(expression), "")
+                          : gh_add_point(self, GH_POINT_PREMISE, first->span, "");
+  for (gh_expression *operand = first; operand; operand = operand->next)
     probe(self, operand);
   if (is_gate)
-    probe_gate(self, expression, expression->first->next, point);
+    probe_gate(self, expression, second, point);
 }
 
 /* A further clause, at that checkpoint alone, which does nothing else. */
