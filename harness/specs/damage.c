@@ -113,13 +113,14 @@ static uint64_t spoil(uint64_t word) {
   }
 }
 
+/* A spec sees no more of a bool than its truth, so that is all that is changed. */
 static void strike(void) {
   spot at = choose_word(0);
   wound *made = current->wound;
   if (!at.in || made->is_made)
     return;
   made->before = read_word(at.in->start, at.in->size, at.offset);
-  uint64_t spoilt = spoil(made->before);
+  uint64_t spoilt = at.in->size == sizeof(bool) ? made->before ^ 1 : spoil(made->before);
   memcpy(at.in->start + at.offset, &spoilt, GH_MIN(WORD, at.in->size - at.offset));
   made->after = read_word(at.in->start, at.in->size, at.offset);
   made->offset = at.offset;

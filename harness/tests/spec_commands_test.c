@@ -139,12 +139,15 @@ Test(spec_commands, every_planted_spec_bug_still_fits_its_spec) {
 /* Only one of the two collectors that import it is ever marking between operations. */
 Test(spec_commands, a_shared_clause_is_vacuous_only_if_it_is_so_for_all) {
   edit(SHIPPED("tricolor"), "tricolor.gcspec",
-       "$a invariant Some during marking: true\\ninvariant None at marked during !tracing: true");
-  const json_t *found = only_finding(ghostheap_json(1, "spec check tricolor.gcspec" BRIEFLY));
+       "$a invariant Headers: forall o in toAbs :: 0 < header(o) <= 3\\n"
+       "invariant Some during marking: true\\ninvariant None at marked during !tracing: true");
+  const json_t *found =
+      only_finding(ghostheap_json(1, "spec check tricolor.gcspec --seed 1 --ops 2000"));
   expect_text(string_at(found, "kind"), "vacuous");
   expect_text(string_at(found, "invariant"), "None");
-  expect_part(ghostheap(0, "spec check tricolor.gcspec --collector mini-marksweep" BRIEFLY).out,
-              "note: in Some, the guard `marking` is never true");
+  expect_part(
+      ghostheap(0, "spec check tricolor.gcspec --collector mini-marksweep --seed 1 --ops 2000").out,
+      "note: in Some, the guard `marking` is never true");
 }
 
 Test(spec_commands, diff_says_which_is_stricter) {
