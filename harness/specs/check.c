@@ -62,6 +62,20 @@ static void replay_corpus(trial *self) {
   trace_free(&next);
 }
 
+/* Some clauses stand in for ghost calls, and have their say only without them. */
+static void cover_memory_depth(audit *self) {
+  referee shallow = {self->edited.referee.subject, &self->inquiry->books};
+  if (shallow.subject.depth != GH_DEPTH_GHOST)
+    return;
+  shallow.subject.depth = GH_DEPTH_MEMORY;
+  series traces = rationed(self->inquiry, with_fault(&self->bench.stock, GH_NO_FAULT), 32);
+  trace next = {0};
+  while (next_trace(&traces, &next))
+    run_from(&traces, &shallow, &next);
+  trace_free(&next);
+  referee_rest(&shallow);
+}
+
 static bool search_rounds(trial *self, coverage *seen, gh_error *error) {
   inquiry *asked = self->audit->inquiry;
   search_plan plan = {.ops = asked->ops / 2,
@@ -117,6 +131,7 @@ static bool run_audit(audit *self, coverage *seen, bool *is_covered, gh_error *e
       !edition_open(&self->edited, &self->bench, books, error) || !load_baseline(self, error))
     return false;
   replay_corpus(&correct);
+  cover_memory_depth(self);
   uint64_t collections = books->tally.counts[GH_COUNT_COLLECTIONS];
   if (!correct.is_too_strong && !search_rounds(&correct, seen, error))
     return false;
