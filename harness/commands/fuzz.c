@@ -23,6 +23,8 @@ typedef struct instance {
   int lock;
   afl_process fuzzer;
   size_t failures_seen[GH_COUNT_OF(failure_folders)];
+  uint64_t casualties_seen;
+  double casualty_taken_at;
 } instance;
 
 typedef struct campaign {
@@ -44,10 +46,12 @@ static char *campaign_folder(const options *given, const trace_header *header) {
                    has_fault ? header->collector->faults.items[header->fault].name : "");
 }
 
-/* An instance is named for its machine, with the first number that no running campaign has. */
+/* An instance has the first number that no running campaign has and, in a folder that is shared,
+ * the name of its machine. */
 static bool claim_instance(const campaign *self, instance *claimed, gh_error *error) {
-  char host[HOST_CHARACTERS + 1] = "";
-  gethostname(host, HOST_CHARACTERS);
+  char host[HOST_CHARACTERS + 1] = "job";
+  if (value_of(self->given, OPTION_SYNC))
+    gethostname(host, HOST_CHARACTERS);
   host[strspn(host, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-")] = '\0';
   for (uint32_t number = 0;; number++) {
     char *path = gh_format("%s/.%s_%" PRIu32 ".lock", self->folder, host, number);
@@ -65,17 +69,15 @@ static bool claim_instance(const campaign *self, instance *claimed, gh_error *er
   }
 }
 
-/* Frees the worker. */
-static bool take_failure(campaign *self, worker *ran, gh_error *error) {
-  const search_plan *plan = self->plan;
-  double seconds = seconds_spent(self->books);
-
+/* A seed_judge. */
+static bool take_failure(void *context, worker *ran, gh_error *error) {
+  campaign *self = context;
   const job *done = worker_job(ran);
   gh_status status = done->log.status;
-  if (status == GH_VIOLATED) {
-    finding *sighting = finding_create(plan->subject, done);
-    sighting->seconds = seconds;
-    self->ended = !plan->on_failure(plan->context, sighting);
+  if (status == GH_VIOLATED && !self->ended) {
+    finding *sighting = finding_create(self->plan->subject, done);
+    sighting->seconds = seconds_spent(self->books);
+    self->ended = !self->plan->on_failure(self->plan->context, sighting);
   } else if (status == GH_BROKEN) {
     *error = done->log.error;
   }
@@ -83,32 +85,25 @@ static bool take_failure(campaign *self, worker *ran, gh_error *error) {
   return status != GH_BROKEN;
 }
 
+/* Whether an input is in a folder of that name, which AFL++ extends with a date when it resumes. */
+static bool is_in(const char *input, const char *name) {
+  const char *folder = memrchr(input, '/', (size_t)(strrchr(input, '/') - input));
+  return strncmp(folder + 1, name, strlen(name)) == 0;
+}
+
 /* Those of an earlier run are taken again, as AFL++ would not save their like a second time. */
-static bool take_old_failures(campaign *self, const instance *own, gh_error *error) {
-  gh_error ignored;
-  path_list files = {0};
+static bool take_old_failures(campaign *self, gh_error *error) {
+  path_list inputs = list_inputs(self->folder);
   bool usable = true;
-  find_files(&files, own->folder, "", &ignored);
-  GH_EACH (path, files) {
-    const char *inside = *path + strlen(own->folder) + 1;
-    for (size_t i = 0; i < GH_COUNT_OF(failure_folders); i++)
-      if (strncmp(inside, failure_folders[i], strlen(failure_folders[i])) == 0 &&
-          strstr(inside, "/id:"))
-        usable = usable && (self->ended || take_failure(self, run_input(self->plan, *path), error));
-  }
-  path_list_free(&files);
+  GH_EACH (path, inputs)
+    if (usable && !self->ended && (is_in(*path, "crashes") || is_in(*path, "hangs")))
+      usable = take_failure(self, run_input(self->plan, *path), error);
+  path_list_free(&inputs);
   return usable;
 }
 
-static bool add_instance(campaign *self, gh_error *error) {
-  instance own = {0};
-  if (!claim_instance(self, &own, error))
-    return false;
-  GH_PUSH(self->instances, own);
-  return take_old_failures(self, &own, error);
-}
-
-/* A main instance gathers what the others find. Where there is none, one of them stands in. */
+/* A main instance gathers what the others find, and takes in new seeds when it resumes. Where there
+ * is none, one of the others gathers. */
 static void start_instance(const campaign *self, instance *own, const char *seeds) {
   bool is_main = has_suffix(own->folder, "_0") && !value_of(self->given, OPTION_SYNC);
   char *timeout = gh_format("-t%" PRIu64, self->plan->header.settings[SETTING_TIMEOUT]);
@@ -122,53 +117,88 @@ static void start_instance(const campaign *self, instance *own, const char *seed
                          seed,
                          is_main ? "-M" : "-S",
                          strrchr(own->folder, '/') + 1,
+                         is_main ? "-F" : NULL,
+                         seeds,
                          NULL};
   start_afl(&own->fuzzer, words, self->given);
   free(seed);
   free(timeout);
 }
 
+/* What was saved as a hang may only have been slow. */
+static bool take_saved_failure(campaign *self, const char *path, gh_error *error) {
+  worker *ran = run_input(self->plan, path);
+  if (worker_job(ran)->log.status == GH_HELD && is_in(path, "crashes"))
+    raise_doubt(self->books,
+                "AFL++ saved a crash that does not repeat in a fresh process: %s\n"
+                "The disk is full, or the collector keeps state from one heap to the next.",
+                path);
+  return take_failure(self, ran, error);
+}
+
 /* Until its first input has run, the folders may still be those of an earlier run. */
-static bool take_new_failures(campaign *self, instance *own, gh_error *error) {
+static bool take_saved_failures(campaign *self, instance *own, gh_error *error) {
   bool usable = true;
-  for (size_t i = 0; i < GH_COUNT_OF(failure_folders) && own->fuzzer.ledger->traces > 0; i++) {
+  for (size_t i = 0; i < GH_COUNT_OF(failure_folders) && job_after(own->fuzzer.ledger)->traces > 0;
+       i++) {
     char *folder = gh_format("%s/%s", own->folder, failure_folders[i]);
     path_list inputs = list_inputs(folder);
     if (own->failures_seen[i] < inputs.count)
       pause_briefly(); /* it may still be being written */
     while (usable && !self->ended && own->failures_seen[i] < inputs.count)
-      usable =
-          take_failure(self, run_input(self->plan, inputs.items[own->failures_seen[i]++]), error);
+      usable = take_saved_failure(self, inputs.items[own->failures_seen[i]++], error);
     path_list_free(&inputs);
     free(folder);
   }
   return usable;
 }
 
+static bool take_recipe(campaign *self, const recipe *shared, gh_error *error) {
+  recipe own;
+  recipe_assign(&own, shared);
+  return self->ended || take_failure(self, run_recipe(self->plan, &own), error);
+}
+
+/* Most casualties are one bug over again, and AFL++ picks out those that differ, so one a second is
+ * enough. An input that was under way when its instance stopped may be a hang. */
+static bool take_casualty(campaign *self, instance *own, bool is_last, gh_error *error) {
+  const ledger *shared = own->fuzzer.ledger;
+  bool is_due = is_last || seconds_now() > own->casualty_taken_at + 1;
+  bool usable = true;
+  if (is_due && shared->casualties > own->casualties_seen) {
+    own->casualties_seen = shared->casualties;
+    usable = take_recipe(self, &shared->casualty, error);
+    own->casualty_taken_at = seconds_now();
+  }
+  return usable && (!is_last || !shared->is_running || take_recipe(self, &shared->input, error));
+}
+
 static void take_stock(campaign *self) {
   self->books->traces = 0;
   self->books->tally = (gh_tally){0};
   GH_EACH (own, self->instances)
-    add_job(self->books, own->fuzzer.ledger);
+    add_job(self->books, job_after(own->fuzzer.ledger));
 }
 
 static bool has_budget_left(const campaign *self) {
   const account *books = self->books;
-  return !was_interrupted() && seconds_spent(books) - books->setup_seconds < self->plan->seconds &&
+  return !self->ended && !was_interrupted() &&
+         seconds_spent(books) - books->setup_seconds < self->plan->seconds &&
          books->tally.counts[GH_COUNT_OPERATIONS] < self->plan->ops;
 }
 
 static bool supervise(campaign *self, gh_error *error) {
   bool usable = true;
   for (bool goes_on = true; goes_on;) {
-    goes_on = usable && !self->ended && has_budget_left(self);
+    goes_on = usable && has_budget_left(self);
     if (goes_on)
       pause_briefly();
     GH_EACH (own, self->instances) {
       bool has_died = goes_on && has_ended(&own->fuzzer) && !was_interrupted();
       if (!goes_on)
         stop_afl(&own->fuzzer);
-      usable = usable && take_new_failures(self, own, error) &&
+      usable = usable && take_casualty(self, own, !goes_on || has_died, error) &&
+               take_saved_failures(self, own, error) &&
                (!has_died || explain_end(&own->fuzzer, "afl-fuzz", error));
     }
     take_stock(self);
@@ -192,45 +222,51 @@ static void note_stability(account *books, const instance *own) {
   free(path);
 }
 
-static bool run_instances(campaign *self, gh_error *error) {
-  char *seeds = gh_format("%s/.seeds", self->folder);
-  bool usable = write_seeds(seeds, self->given, self->plan, self->books->seed, error);
-  if (usable) {
-    self->books->setup_seconds = seconds_spent(self->books);
-    GH_EACH (own, self->instances)
-      start_instance(self, own, seeds);
-    usable = supervise(self, error);
-    GH_EACH (own, self->instances) {
-      note_stability(self->books, own);
-      afl_process_free(&own->fuzzer);
-    }
+static bool run_instances(campaign *self, const char *seeds, gh_error *error) {
+  bool usable = true;
+  for (instance own = {0}; usable && self->instances.count < self->plan->jobs;)
+    if ((usable = claim_instance(self, &own, error)))
+      GH_PUSH(self->instances, own);
+  if (!usable)
+    return false;
+  GH_EACH (own, self->instances)
+    start_instance(self, own, seeds);
+  usable = supervise(self, error);
+  GH_EACH (own, self->instances) {
+    note_stability(self->books, own);
+    afl_process_free(&own->fuzzer);
   }
-  free(seeds);
   return usable;
 }
 
 static bool distil_queues(const campaign *self, gh_error *error) {
+  path_list inputs = list_inputs(self->folder);
   path_list queues = {0};
   size_t count;
-  GH_EACH (own, self->instances)
-    GH_PUSH(queues, gh_format("%s/queue", own->folder));
+  GH_EACH (path, inputs) {
+    bool is_queued = is_in(*path, "queue");
+    *strrchr(*path, '/') = '\0';
+    if (is_queued && (queues.count == 0 || strcmp(*path, queues.items[queues.count - 1]) != 0))
+      GH_PUSH(queues, *path);
+  }
   bool done = distil(&queues, self->given, self->plan, &count, error);
   if (done && !value_of(self->given, OPTION_JSON))
     printf("Distilled the queue into %zu traces\n", count);
-  path_list_free(&queues);
+  free(queues.items);
+  path_list_free(&inputs);
   return done;
 }
 
 static bool run_campaign(const options *given, const search_plan *plan, account *books,
                          gh_error *error) {
   campaign self = {given, plan, books, campaign_folder(given, &plan->header)};
-  bool usable = check_fuzzing_is_built(error) && make_folder(self.folder, 0777, error);
-  while (usable && self.instances.count < plan->jobs)
-    usable = add_instance(&self, error);
-  static const recipe empty; /* if even this fails, AFL++ may have nothing to start from */
-  usable = usable && (self.ended || take_failure(&self, run_recipe(plan, &empty), error));
-  usable = usable && (self.ended || run_instances(&self, error));
-  if (usable && !self.ended && !was_interrupted() && value_of(given, OPTION_DISTIL))
+  char *seeds = gh_format("%s/.seeds", self.folder);
+  bool usable = check_fuzzing_is_built(error) && take_old_failures(&self, error) &&
+                write_seeds(seeds, given, plan, books->seed, take_failure, &self, error);
+  books->setup_seconds = seconds_spent(books);
+  if (usable && has_budget_left(&self))
+    usable = run_instances(&self, seeds, error);
+  if (usable && value_of(given, OPTION_DISTIL))
     usable = distil_queues(&self, error);
   GH_EACH (own, self.instances) {
     close(own->lock);
@@ -238,6 +274,7 @@ static bool run_campaign(const options *given, const search_plan *plan, account 
   }
   free(self.instances.items);
   free(self.folder);
+  free(seeds);
   return usable;
 }
 

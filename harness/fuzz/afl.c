@@ -12,7 +12,7 @@
 
 #define TARGET "../../ghostheap-fuzz-target"
 
-enum { OUTPUT_SHOWN = 700, NOT_FOUND = 127 };
+enum { OUTPUT_SHOWN = 700, NOT_FOUND = 127, POLITE_TRIES = 250 };
 
 bool check_fuzzing_is_built(gh_error *error) {
   char *target = library_path(TARGET);
@@ -22,13 +22,13 @@ bool check_fuzzing_is_built(gh_error *error) {
          gh_fail(error, "this ghostheap was built without AFL++; install afl++ and build it again");
 }
 
-static void add_target(path_list *arguments, const options *given, char *ledger) {
+static void add_target(path_list *arguments, const options *given, char *ledger_path) {
   GH_PUSH(*arguments, gh_format("--"));
   GH_PUSH(*arguments, library_path(TARGET));
   spell_options(arguments, given, TARGET_OPTIONS);
   GH_PUSH(*arguments, gh_format("--"));
   GH_PUSH(*arguments, gh_format("%s", given->operands.items[0]));
-  GH_PUSH(*arguments, ledger);
+  GH_PUSH(*arguments, ledger_path);
   GH_PUSH(*arguments, NULL);
 }
 
@@ -52,15 +52,15 @@ void start_afl(afl_process *self, const char *const *words, const options *given
                       "ASAN_OPTIONS",
                       "UBSAN_OPTIONS",
                       NULL};
-  char *ledger;
+  char *shared;
   char *log;
-  *self = (afl_process){.ledger_file = make_memory_file(sizeof(job), &ledger),
+  *self = (afl_process){.ledger_file = make_memory_file(LEDGER_BYTES, &shared),
                         .output = make_memory_file(0, &log)};
-  self->ledger = map_file(ledger, sizeof(job));
+  self->ledger = map_file(shared, LEDGER_BYTES);
   path_list arguments = {0};
   for (; *words; words++)
     GH_PUSH(arguments, gh_format("%s", *words));
-  add_target(&arguments, given, ledger);
+  add_target(&arguments, given, shared);
   self->child = spawn_program(arguments.items, settings, self->output);
   path_list_free(&arguments);
   free(log);
@@ -87,12 +87,12 @@ bool has_ended(afl_process *self) {
   return self->child == 0;
 }
 
+/* A signal that comes while the program is starting can be lost. */
 void stop_afl(afl_process *self) {
-  if (!self->child)
-    return;
-  kill(self->child, SIGTERM);
-  waitpid(self->child, &self->status, 0);
-  self->child = 0;
+  for (int tries = 0; !has_ended(self); tries++) {
+    kill(self->child, tries < POLITE_TRIES ? SIGTERM : SIGKILL);
+    pause_briefly();
+  }
 }
 
 static void drop_colors(char *text) {
@@ -117,14 +117,15 @@ bool explain_end(const afl_process *self, const char *name, gh_error *error) {
   if (WIFEXITED(self->status) && WEXITSTATUS(self->status) == NOT_FOUND)
     gh_fail(error, "%s is not on PATH; it comes with AFL++", name);
   else
-    gh_fail(error, "%s %s, having printed:\n%s", name, how, said);
+    gh_fail(error, "%s %s, having printed:\n%s", name, how,
+            said + (start > 0 ? strcspn(said, "\n") : 0));
   free(how);
   return false;
 }
 
 void afl_process_free(afl_process *self) {
   stop_afl(self);
-  unshare_memory(self->ledger, sizeof(job));
+  unshare_memory(self->ledger, LEDGER_BYTES);
   close(self->ledger_file);
   close(self->output);
 }

@@ -12,13 +12,29 @@
   (1U << OPTION_FAULT | 1U << OPTION_SPEC | 1U << OPTION_SET | 1U << OPTION_GC_STRESS |            \
    1U << OPTION_CHECKING)
 
+/* What the target tells the campaign, in memory that they share. So a failure is known whether or
+ * not AFL++ takes it for one, and whether or not there is room on the disk. */
+typedef struct ledger {
+  recipe input;
+  volatile bool is_running; /* that input */
+  recipe casualty;          /* the latest input that never came to its end */
+  volatile uint64_t casualties;
+} ledger;
+
+#define LEDGER_BYTES (sizeof(ledger) + sizeof(job))
+
+/* It counts all that the target has run. */
+static inline job *job_after(ledger *self) {
+  return (job *)(void *)(self + 1);
+}
+
 /* One of AFL++'s programs, with the target under it. */
 typedef struct afl_process {
   pid_t child; /* zero once it has ended */
   int status;
   int output;
   int ledger_file;
-  job *ledger; /* what the target has run */
+  ledger *ledger;
 } afl_process;
 
 bool check_fuzzing_is_built(gh_error *error);

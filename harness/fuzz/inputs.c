@@ -14,7 +14,8 @@ path_list list_inputs(const char *folder) {
   path_list inputs = {0};
   find_files(&all, folder, "", &ignored);
   GH_EACH (path, all)
-    if (strncmp(*path + strlen(folder), "/id:", strlen("/id:")) == 0)
+    if (strncmp(strrchr(*path, '/'), "/id:", strlen("/id:")) == 0 &&
+        !strstr(*path + strlen(folder), "/."))
       GH_PUSH(inputs, gh_format("%s", *path));
   path_list_free(&all);
   return inputs;
@@ -39,15 +40,21 @@ worker *run_input(const search_plan *plan, const char *path) {
   return run_recipe(plan, &input);
 }
 
-static bool write_seed(const char *folder, const search_plan *plan, const recipe *seed,
-                       gh_error *error) {
-  worker *trial = run_recipe(plan, seed);
+typedef struct sower {
+  const char *folder;
+  const search_plan *plan;
+  seed_judge *judge;
+  void *context;
+  gh_error *error;
+} sower;
+
+static bool write_seed(const sower *self, const recipe *seed, bool may_fail) {
+  worker *trial = run_recipe(self->plan, seed);
   gh_status status = worker_job(trial)->log.status;
-  char *path = gh_format("%s/%08x", folder, XXH32(seed, recipe_size(seed), 0));
-  if (status == GH_BROKEN)
-    *error = worker_job(trial)->log.error;
-  bool written =
-      status == GH_HELD ? write_bytes(path, seed, recipe_size(seed), error) : status == GH_VIOLATED;
+  if (status == GH_BROKEN || (status == GH_VIOLATED && !may_fail))
+    return self->judge(self->context, trial, self->error);
+  char *path = gh_format("%s/%08x", self->folder, XXH32(seed, recipe_size(seed), 0));
+  bool written = status != GH_HELD || write_bytes(path, seed, recipe_size(seed), self->error);
   worker_free(trial);
   free(path);
   return written;
@@ -68,14 +75,15 @@ static bool load_corpus(script_list *scripts, const options *given, const search
 
 /* The first has no steps, in case every other fails. */
 bool write_seeds(const char *folder, const options *given, const search_plan *plan, uint64_t seed,
-                 gh_error *error) {
+                 seed_judge *judge, void *context, gh_error *error) {
+  sower self = {folder, plan, judge, context, error};
   script_list scripts = {0};
   dice luck = {seed};
   recipe next;
   recipe_from_bytes(&next, NULL, 0);
   bool written = make_folder(folder, 0777, error) && load_corpus(&scripts, given, plan, error);
   for (size_t i = 0; written && i <= RANDOM_SEEDS; i++) {
-    written = write_seed(folder, plan, &next, error);
+    written = write_seed(&self, &next, false);
     invent_recipe(&next, &luck);
   }
   GH_EACH (known, scripts) {
@@ -84,7 +92,7 @@ bool write_seeds(const char *folder, const options *given, const search_plan *pl
       continue;
     trace_set(model, SETTING_ROOTS, nil_slot_of(&plan->header));
     write_recipe(&next, &model->header, model->ops.items, model->ops.count);
-    written = write_seed(folder, plan, &next, error);
+    written = write_seed(&self, &next, known->expected[0] || !value_of(given, OPTION_CORPUS));
   }
   script_list_free(&scripts);
   return written;

@@ -2,7 +2,7 @@
  *
  *     ghostheap-fuzz-target [OPTION...] COLLECTOR LEDGER
  *
- * An input is a recipe, and a violation is an abort. The ledger is a job in a file that the
+ * An input is a recipe, and a violation is an abort. The ledger is in a file that the
  * campaign reads. Features and the branches of an instrumented collector share the coverage map. */
 #include "../commands/setup.h"
 #include "../report/text.h"
@@ -29,7 +29,8 @@ static uint32_t guards[FEATURE_COUNT + (1 << BRANCH_BITS)];
 static uint64_t latest_block;
 static options given;
 static subject checked;
-static job *ledger;
+static ledger *shared;
+static job *work;
 static runner *own;
 
 void __sanitizer_cov_trace_pc(void) {
@@ -44,9 +45,9 @@ static uint64_t felt_in[FEATURE_COUNT];
 
 static void feel(void *context, uint32_t feature) {
   (void)context;
-  if (felt_in[feature] != ledger->traces)
+  if (felt_in[feature] != work->traces)
     __sanitizer_cov_trace_pc_guard(&guards[feature]);
-  felt_in[feature] = ledger->traces;
+  felt_in[feature] = work->traces;
 }
 
 static bool set_up(int argc, char **argv, gh_error *error) {
@@ -59,9 +60,16 @@ static bool set_up(int argc, char **argv, gh_error *error) {
   if (!loaded || !set_up_run(&given, loaded, &empty, &checked, error))
     return false;
   checked.build = load_other_build(loaded, "instrumented", error);
-  ledger = map_file(given.operands.items[1], sizeof *ledger);
-  ledger->header = empty.header;
+  shared = map_file(given.operands.items[1], LEDGER_BYTES);
+  work = job_after(shared);
+  work->header = empty.header;
   return checked.build != NULL;
+}
+
+/* AFL++ counts only a signal as a crash. */
+static void refuse_to_exit(void) {
+  if (shared->is_running)
+    abort();
 }
 
 /* The driver would take any arguments for files to run. */
@@ -70,7 +78,10 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
   follow_parent(SIGKILL);
   if (!set_up(*argc, *argv, &error))
     _exit((int)complain(&error));
-  own = runner_create(&checked, ledger);
+  release_when_detached(getenv("__AFL_SHM_ID"));
+  release_when_detached(getenv("__AFL_SHM_FUZZ_ID"));
+  atexit(refuse_to_exit);
+  own = runner_create(&checked, work);
   __sanitizer_cov_trace_pc_guard_init(guards, guards + GH_COUNT_OF(guards));
   *argc = 1;
   return 0;
@@ -78,19 +89,25 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
 
 /* The driver tries a few bytes of its own first, which are not worth a finding. */
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-  static recipe input;
+
   static pid_t follower;
   if (size < offsetof(recipe, steps))
     return 0;
   if (follower != getpid())
     follow_parent(SIGKILL);
   follower = getpid();
-  recipe_from_bytes(&input, bytes, size);
+  if (shared->is_running) {
+    recipe_assign(&shared->casualty, &shared->input);
+    shared->casualties++;
+  }
+  recipe_from_bytes(&shared->input, bytes, size);
+  shared->is_running = true;
   latest_block = 0;
-  ledger->batch = (batch){.quota = UINT64_MAX, .recipe = &input, .feel = feel};
+  work->batch = (batch){.quota = UINT64_MAX, .recipe = &shared->input, .feel = feel};
   run_job(own);
-  if (ledger->log.status != GH_HELD)
+  if (work->log.status != GH_HELD)
     abort();
+  shared->is_running = false;
   return 0;
 }
 /* NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming) */

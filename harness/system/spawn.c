@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/shm.h>
 #include <unistd.h>
 
 void follow_parent(int signal_number) {
@@ -43,4 +44,9 @@ void *map_file(const char *path, size_t bytes) {
     die_of("map a file");
   close(file);
   return memory;
+}
+
+void release_when_detached(const char *segment) {
+  if (segment)
+    shmctl((int)strtol(segment, NULL, 10), IPC_RMID, NULL);
 }

@@ -17,5 +17,8 @@ pid_t spawn_program(char *const *arguments, char *const *settings, int output);
 int make_memory_file(size_t bytes, char **path);
 /* Shared with whoever else maps it. */
 void *map_file(const char *path, size_t bytes);
+/* A System V segment, named by its number or NULL, goes with its last user even if that is killed.
+ * Linux lets it be attached until then. */
+void release_when_detached(const char *segment);
 
 #endif

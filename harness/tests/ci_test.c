@@ -24,6 +24,8 @@ Test(ci, junit_tells_a_pass_from_a_finding_and_from_a_run_that_checked_nothing) 
   expect_text(query(COUNTS), "1101");
   expect_text(query("//testcase/@name"), "NoBlackToWhite");
   expect_part(query("//failure"), "  > r");
+  ghostheap(2, "check ./missing.so --junit result.xml");
+  cr_expect_neq(shell("test -e result.xml"), 0);
   expect_refusal(CHECK_TOY "--ops 500 --junit nowhere/result.xml", "cannot write nowhere");
 }
 
