@@ -167,6 +167,7 @@ static exit_code run_exploration(exploration *self) {
     publish(self->given, &books, found);
   else
     doubt_an_empty_pass(&books, self->subject.spec);
+  reached.complete &= verdict_of(&books) == EXIT_HELD;
   return report(self, &books, &reached);
 }
 

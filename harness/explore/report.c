@@ -146,6 +146,8 @@ void print_extent(FILE *out, const extent *reached) {
           reached->complete ? "The state space is complete" : "Not complete", reached->states,
           reached->states == 1 ? "" : "s",
           reached->complete ? "the last at depth" : "and every sequence to depth", reached->depth);
+  if (!reached->complete)
+    fputs("A greater --depth goes further.\n", out);
   if (reached->beyond > 0)
     fprintf(out, "It did not go on after %" PRIu64 " operations that made too many objects.\n",
             reached->beyond);
