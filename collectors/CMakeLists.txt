@@ -14,11 +14,12 @@ if(GHOSTHEAP_AFL_DRIVER)
 endif()
 
 function(prepare_build target build)
-  if(build STREQUAL observed)
+    if(NOT build STREQUAL plain)
     ghostheap_observe_stores(${target})
-  elseif(build STREQUAL instrumented)
-    ghostheap_instrument(${target})
   endif()
+  if(build STREQUAL instrumented)
+    ghostheap_instrument(${target})
+endif()
 endfunction()
 
 # The shared parts are compiled once for each build. A plugin gets those that it uses.

@@ -20,7 +20,7 @@ enum { BRANCH_BITS = 13 };
 
 /* NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming) */
 void __sanitizer_cov_trace_pc_guard_init(uint32_t *start, uint32_t *stop);
-void __sanitizer_cov_trace_pc_guard(uint32_t *guard);
+extern uint8_t *__afl_area_ptr; /* the map, in which each guard is a place */
 EXPORTED void __sanitizer_cov_trace_pc(void);
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
@@ -35,19 +35,14 @@ static runner *own;
 
 void __sanitizer_cov_trace_pc(void) {
   uint64_t block = (uintptr_t)__builtin_return_address(0) * UINT64_C(0x9e3779b97f4a7c15);
-  __sanitizer_cov_trace_pc_guard(
-      &guards[FEATURE_COUNT + ((block ^ latest_block) >> (64 - BRANCH_BITS))]);
+  __afl_area_ptr[guards[FEATURE_COUNT + ((block ^ latest_block) >> (64 - BRANCH_BITS))]]++;
   latest_block = block >> 1;
 }
 
 /* How often a feature came up is of no interest, and AFL++ would keep an input for each count. */
-static uint64_t felt_in[FEATURE_COUNT];
-
 static void feel(void *context, uint32_t feature) {
   (void)context;
-  if (felt_in[feature] != work->traces)
-    __sanitizer_cov_trace_pc_guard(&guards[feature]);
-  felt_in[feature] = work->traces;
+  __afl_area_ptr[guards[feature]] = 1;
 }
 
 static bool set_up(int argc, char **argv, gh_error *error) {
