@@ -23,7 +23,7 @@ static const gh_fault faults[] = {
                            {"Allocate"}},
     OBJECT_MODEL_FAULTS("GcInv"),
     {"hash-not-copied", "a copy loses its hash", {"HashInv"}},
-    {"last-word-not-copied", "the copy of a longer array is a word short", {"GcInv"}},
+    {"last-word-not-copied", "the copy of a longer array is a word short", {"GcInv", "Padding"}},
     {"no-forwarding-pointer", "an original does not lead to its copy", {"GcInv"}},
     {"interior-offset-lost", "an interior pointer ends up at the header", {"GcInv"}},
     {"forwards-primitives",

@@ -88,7 +88,7 @@ static const gh_fault faults[] = {
          {"GcInv", "ObjInv"}},
     {"cache-survives-sweep",
      "the cache is used while the sweep frees its words again",
-     {"FreeSpace"}},
+     {"FreeSpace", "GcInv"}},
     {"last-gap-takes-in-newborns",
      "the last gap reaches over what was allocated during the sweep",
      {"GcInv", "MutatorInv", "Crash"}},

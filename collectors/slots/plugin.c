@@ -87,7 +87,7 @@ static const gh_fault faults[] = {
          {"Generations", "ObjInv", "GcInv"}},
     [GENERATION_NOT_CHECKED] =
         {"generation-not-checked", "a stale handle is accepted",
-         {"Errors", "Effective", "ObjInv"}},
+         {"Errors", "Effective", "ObjInv", "GcInv"}},
     [INTEGER_TAKEN_FOR_HANDLE] =
         {"integer-taken-for-handle", "an integer keeps an object alive", {"Effective", "GcInv"}},
     [CURSOR_NEVER_GOES_BACK] =

@@ -75,8 +75,10 @@ static void *open_heap(gh_host *host) {
   lua_heap *heap = host->reallocate(host, NULL, sizeof *heap);
   lua_State *state = lua_newstate(lend, host);
   int roots = (int)host->register_count;
-  if (!state || !lua_checkstack(state, roots + MODE_STRINGS + PEEK_ROOM))
+  if (!state || !lua_checkstack(state, roots + MODE_STRINGS + PEEK_ROOM)) {
+    host->give_up(host, "there are more registers than Lua's stack has slots");
     return NULL;
+  }
   *heap = (lua_heap){.host = host, .state = state, .first_string = roots + 1};
   if (!host->settings[PACE])
     lua_gc(state, LUA_GCSTOP);

@@ -160,7 +160,7 @@ typedef struct gh_setting {
   uint64_t per_live_object; /* for a heap's size: what --live adds for each two-field object */
 } gh_setting;
 
-#define GH_MAX_FAULT_INVARIANTS 3
+#define GH_MAX_FAULT_INVARIANTS 4
 
 /* A planted fault, and the invariants of which one must catch it. */
 typedef struct gh_fault {
