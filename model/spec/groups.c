@@ -54,10 +54,11 @@ static bool go_together(const gh_declaration *first, const gh_declaration *other
 }
 
 void gh_plan_groups(gh_program *program) {
-  gh_declaration **end = program->declarations.items + program->declarations.count;
+
   GH_EACH (first, program->declarations) {
     if ((*first)->group || !region_of(*first) || program->group_count == GH_MAX_GROUPS)
       continue;
+    gh_declaration **end = program->declarations.items + program->declarations.count;
     for (gh_declaration **other = first + 1; other < end; other++)
       if (go_together(*first, *other))
         (*first)->group = (*other)->group = program->group_count + 1;
