@@ -62,8 +62,10 @@ static void collect_once(gh_checker *checker) {
   gh_graph *graph = &checker->state.graph;
   graph->current_marks = graph->frozen_marks = 0;
   if (gh_is_checked(checker)) {
+    checker->log->evaluating = true;
     gh_mark_live(graph, GH_NODE_MAY_LIVE);
     gh_note_what_is_due(checker);
+    checker->log->evaluating = false;
   }
   checker->calm = true;
   checker->collector->collect(checker->heap);

@@ -112,8 +112,10 @@ static void copy(gh_checker *checker, const gh_op *op) {
 }
 
 static void reclaim_nodes(gh_checker *checker) {
+  checker->log->evaluating = true;
   gh_reclaim(&checker->builder, gh_checker_sees_frees(checker));
   gh_forget_unused_nodes(checker);
+  checker->log->evaluating = false;
 }
 
 /* A collector that cannot be urged from inside has its collection just before. */

@@ -26,12 +26,14 @@ static void begin_tracing(gh_host *host, uintptr_t start, uintptr_t end) {
     return;
   gh_state *state = &checker->state;
   gh_give_notice(checker, GH_TRACING_BEGINS, 0);
+  checker->log->evaluating = true;
   gh_note_upheaval(&checker->journal);
   state->tracing = true;
   state->cycle++;
   for (gh_region_cursor object = gh_region_start(&state->to_abs); gh_region_next(&object);)
     if (object.address < start || object.address >= end)
       gh_region_set(&state->r2, object.address, gh_region_get(&state->to_abs, object.address));
+  checker->log->evaluating = false;
   gh_give_notice(checker, GH_TRACING_BEGINS, 1);
 }
 
@@ -57,6 +59,7 @@ static void end_tracing(gh_host *host) {
   if (!checker)
     return;
   gh_state *state = &checker->state;
+  checker->log->evaluating = true;
   gh_note_upheaval(&checker->journal);
   gh_give_notice(checker, GH_TRACING_ENDS, 0);
   gh_region r1 = state->to_abs;
@@ -69,6 +72,7 @@ static void end_tracing(gh_host *host) {
   }
   stop_tracing(state);
   gh_count(checker, GH_COUNT_COLLECTIONS);
+  checker->log->evaluating = false;
   gh_give_notice(checker, GH_TRACING_ENDS, 1);
 }
 
