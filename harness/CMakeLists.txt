@@ -1,7 +1,7 @@
 pkg_check_modules(HARNESS_NEEDS REQUIRED IMPORTED_TARGET jansson popt libxxhash)
 list(JOIN GHOSTHEAP_SPEC_FLAGS " " spec_flags)
 
-file(GLOB sources CONFIGURE_DEPENDS commands/*.c explore/*.c
+file(GLOB sources CONFIGURE_DEPENDS commands/*.c doctor/*.c explore/*.c
   report/*.c run/*.c search/*.c specs/*.c system/*.c trace/*.c
   fuzz/afl.c fuzz/distil.c fuzz/inputs.c)
 add_library(ghostheap_harness OBJECT ${sources})
@@ -11,6 +11,12 @@ target_compile_definitions(ghostheap_harness PUBLIC
   GHOSTHEAP_VERSION="${PROJECT_VERSION}"
   GHOSTHEAP_LIBRARY="${GHOSTHEAP_LIBRARY}"
   GHOSTHEAP_SPEC_FLAGS="${spec_flags}")
+
+# A part that needs more than its C files compiled says so in a part.cmake of its own.
+file(GLOB extras CONFIGURE_DEPENDS */part.cmake)
+foreach(extra ${extras})
+  include(${extra})
+endforeach()
 
 function(add_program name source)
   add_executable(${name} ${source})

@@ -19,7 +19,10 @@
 #define INQUIRING                                                                                  \
   (BIT(COLLECTOR) | BIT(CORPUS) | BIT(SEED) | BIT(OPS) | BIT(TIME) | BIT(JOBS) | BIT(OUT) |        \
    BIT(JSON))
-#define REPLAYING (BIT(COLLECTOR) | BIT(SWEEP) | BIT(TRACE_GC) | BIT(STATS) | BIT(OUT))
+#define REPLAYING                                                                                  \
+  (BIT(COLLECTOR) | BIT(SWEEP) | BIT(TRACE_GC) | BIT(STATS) | BIT(IN_PROCESS) | BIT(OUT))
+#define REPORTING                                                                                  \
+  (BIT(COLLECTOR) | BIT(FAULT) | BIT(SPEC) | BIT(SET) | BIT(GC_STRESS) | BIT(FORMAT) | BIT(STEP))
 
 typedef struct command {
   const char *name; /* one word or two */
@@ -42,6 +45,8 @@ static const command commands[] = {
      "Run traces against what they expect."},
     {"shrink", "TRACE", 1, 1, RUNNING | BIT(COLLECTOR) | BIT(OUT), command_shrink,
      "Make a failing trace as short as it can be."},
+    {"report", "TRACE", 1, 1, REPORTING, command_report,
+     "Explain a trace as text, a picture, a page or a C program."},
     {"explore", "COLLECTOR", 1, 1, (RUNNING & ~BIT(CHECKING)) | EXPLORING, command_explore,
      "Try every sequence of operations within --cells and --roots."},
     {"spec lint", "FILE", 1, 1, 0, command_spec_lint, "Say which clauses are not local, and why."},
@@ -52,6 +57,10 @@ static const command commands[] = {
      "Find traces on which two specs disagree."},
     {"spec mutate", "FILE", 1, 1, INQUIRING, command_spec_mutate,
      "Say which small changes to a spec nothing notices."},
+    {"new", "NAME", 1, 1, 0, command_new, "Write an adapter that works as it stands."},
+    {"doctor", "COLLECTOR", 1, 1,
+     BIT(SET) | BIT(SPEC) | BIT(SEED) | BIT(OPS) | BIT(KNOWN) | BIT(OUT) | BIT(JSON),
+     command_doctor, "Test the adapter itself."},
 };
 
 static void print_usage(FILE *out) {

@@ -47,3 +47,8 @@ ghostheap_add_check(check-by-function-fails COLLECTOR test-plugin-manual-with-bu
 set_property(TEST check-by-function-fails PROPERTY PASS_REGULAR_EXPRESSION "Violated: 1 finding")
 set_property(TEST check-by-function check-by-function-traces
   PROPERTY ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
+
+file(GLOB extras CONFIGURE_DEPENDS *.cmake)
+foreach(extra ${extras})
+  include(${extra})
+endforeach()

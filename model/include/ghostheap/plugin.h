@@ -77,6 +77,7 @@ enum gh_trait {
   /* Register i is word i of the export "registers", and swapping two changes nothing else. */
   GH_SYMMETRIC_REGISTERS = 1 << 13,
   GH_DROPS_FINALIZERS = 1 << 14, /* one that cannot get the memory to run is lost */
+  GH_ONE_HEAP = 1 << 15, /* it cannot start afresh, so each heap gets a process of its own */
 };
 
 enum gh_weakness { GH_WEAK_KEYS = 1 << 0, GH_WEAK_VALUES = 1 << 1 };

@@ -1,0 +1,4 @@
+file(GLOB runtimes CONFIGURE_DEPENDS */runtime.cmake)
+foreach(runtime ${runtimes})
+  include(${runtime})
+endforeach()

@@ -1,0 +1,8 @@
+pkg_check_modules(LUA IMPORTED_TARGET lua5.4)
+if(LUA_FOUND)
+  add_plugin(collector-lua5.4 lua5.4 collectors lua/lua.c)
+  target_link_libraries(collector-lua5.4 PRIVATE PkgConfig::LUA)
+  add_subdirectory(lua/tests)
+else()
+  message(STATUS "Lua 5.4 is not installed, so the collector lua5.4 is left out")
+endif()
