@@ -99,10 +99,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   shared->is_running = true;
   latest_block = 0;
   work->batch = (batch){.quota = UINT64_MAX, .recipe = &shared->input, .feel = feel};
-  run_job(own);
+  bool is_fit = run_job(own);
   if (work->log.status != GH_HELD)
     abort();
   shared->is_running = false;
+  if (!is_fit)
+    _exit(EXIT_SUCCESS); /* afl-fuzz then forks another */
   return 0;
 }
 /* NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming) */

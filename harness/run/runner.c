@@ -18,12 +18,11 @@ struct runner {
   bool stress;
   const gh_op *op; /* the one being performed */
   bool *written;   /* by live object */
-  bool spoilt;     /* a heap was abandoned, and not all of its memory was lent */
+  bool spoilt;     /* a heap has left something behind in this process */
   jmp_buf stopped;
   recorder recorder;
   dice luck;          /* for the trace under way */
   const recipe *plan; /* NULL unless it follows one */
-  guide guide;
   sensor sensor;
 };
 
@@ -31,6 +30,7 @@ runner *runner_create(const subject *checked, job *work) {
   runner *self = gh_allocate(1, sizeof *self);
   self->subject = checked;
   self->job = work;
+  work->guide.novelties = (feature_list){0};
   return self;
 }
 
@@ -42,7 +42,7 @@ static void discard_checker(runner *self) {
 
 void runner_free(runner *self) {
   discard_checker(self);
-  guide_free(&self->guide);
+  guide_free(&self->job->guide);
   sensor_free(&self->sensor);
   free(self->written);
   free(self);
@@ -80,13 +80,14 @@ static void prepare_checker(runner *self) {
 static void open_heap(void *context) {
   runner *self = context;
   const job *work = self->job;
+  self->spoilt |= (work->header.collector->traits & GH_ONE_HEAP) != 0;
   gh_checker_start(self->checker, work->header.settings + RUN_SETTING_COUNT, work->header.fault,
                    work->explain);
 }
 
 static void perform_op(void *context) {
   runner *self = context;
-  self->guide.performed = self->job->performed;
+  self->job->guide.performed = self->job->performed;
   if (self->sensor.sink)
     sense_before(&self->sensor, self->op);
   gh_checker_perform(self->checker, self->op);
@@ -164,7 +165,7 @@ static void plan_trace(runner *self) {
   self->luck = seeded(identity, GH_COUNT_OF(identity));
   self->plan = stretch->recipe;
   if (stretch->pools.found && stretch->workload == WORKLOAD_MIXED)
-    self->plan = propose(&self->guide, work->header.collector, &self->luck);
+    self->plan = propose(&self->job->guide, work->header.collector, &self->luck);
   if (self->plan)
     adopt_settings(self->plan, &work->header);
   else if (stretch->quota > 0 && stretch->live.count == 0)
@@ -189,28 +190,32 @@ static void run_trace(runner *self) {
   }
   for (size_t i = 0; self->written && i < self->job->batch.live.count; i++)
     self->job->figures.objects_written += self->written[i];
-  if (self->guide.pools.found && log->status == GH_HELD)
-    learn_from(&self->guide, &self->job->header, self->plan ? self->plan->habits : self->luck.state,
-               self->job->ops, log->tally.counts[GH_COUNT_REFUSED] != counts[GH_COUNT_REFUSED]);
+  if (self->job->guide.pools.found && log->status == GH_HELD)
+    learn_from(&self->job->guide, &self->job->header,
+               self->plan ? self->plan->habits : self->luck.state, self->job->ops,
+               log->tally.counts[GH_COUNT_REFUSED] != counts[GH_COUNT_REFUSED]);
 }
 
 static void prepare_feedback(runner *self) {
   const batch *stretch = &self->job->batch;
-  self->guide.pools = stretch->pools;
+  self->job->guide.pools = stretch->pools;
   self->sensor.checker = self->checker;
   self->sensor.tally = &self->job->log.tally;
   self->sensor.sink = stretch->pools.found ? note_feature : stretch->feel;
-  self->sensor.context = &self->guide;
+  self->sensor.context = &self->job->guide;
+}
+
+bool is_unfinished(const job *work) {
+  bool is_single = work->batch.live.count > 0 || work->batch.recipe;
+  return work->log.status == GH_HELD && wants_more(work) && !is_single;
 }
 
 bool run_job(runner *self) {
-  const job *work = self->job;
-  bool is_single = work->batch.live.count > 0 || work->batch.recipe;
   prepare_checker(self);
   prepare_feedback(self);
   do
     run_trace(self);
-  while (work->log.status == GH_HELD && wants_more(work) && !is_single);
+  while (is_unfinished(self->job) && !self->spoilt);
   return !self->spoilt;
 }
 

@@ -40,6 +40,7 @@ typedef struct job {
   volatile bool stop; /* end after this operation */
 
   gh_log log;
+  guide guide; /* here, since a batch can outlast a process */
   live_figures figures;
   uint64_t traces;
   volatile size_t performed; /* in the latest trace */
@@ -53,6 +54,8 @@ runner *runner_create(const subject *checked, job *work);
 void runner_free(runner *self);
 /* Stops at the first failure. Returns whether the process is fit for another job. */
 bool run_job(runner *self);
+/* Whether run_job left some of a batch for another process to do. */
+bool is_unfinished(const job *work);
 /* For a process that is dying: see gh_checker_settle_hooks. */
 void runner_settle_hooks(runner *self);
 

@@ -87,12 +87,14 @@ static _Noreturn void serve(const worker *self, int channel) {
   watch_for_death();
   return_large_blocks();
   report_exhaustion_to(note_exhaustion, &self->job->log);
-  for (char byte; read(channel, &byte, 1) == 1 && run_job(own_runner);) {
-    self->words->leaving = self->job->batch.quota > 0 && self->job->log.status == GH_HELD;
-    if (self->words->leaving)
+  bool is_fit = true;
+  for (char byte; is_fit && read(channel, &byte, 1) == 1;) {
+    is_fit = run_job(own_runner);
+    bool ends_batch = self->job->batch.quota > 0 && self->job->log.status == GH_HELD;
+    self->words->leaving = !is_fit || ends_batch;
+    if (ends_batch && !is_unfinished(self->job))
       dlclose(self->subject->build->library);
-    if (self->words->leaving || write(channel, &byte, 1) != 1)
-      break;
+    is_fit = !self->words->leaving && write(channel, &byte, 1) == 1;
   }
   _exit(EXIT_SUCCESS);
 }
@@ -143,16 +145,7 @@ static void spawn(worker *self) {
   self->channel = ends[0];
 }
 
-static void launch(worker *self) {
-  job *work = self->job;
-  work->header = self->header;
-  work->traces = 0;
-  work->performed = 0;
-  work->figures = (live_figures){0};
-  work->log.status = GH_HELD;
-  work->log.evaluating = false;
-  work->log.must_repeat = false;
-  work->log.tally = (gh_tally){0};
+static void resume(worker *self) {
   *self->words = (last_words){0};
   if (!self->child)
     spawn(self);
@@ -160,6 +153,20 @@ static void launch(worker *self) {
   self->stalled = 0;
   self->looked_at = seconds_now();
   send(self->channel, "", 1, MSG_NOSIGNAL);
+}
+
+static void launch(worker *self) {
+  job *work = self->job;
+  work->header = self->header;
+  work->traces = 0;
+  work->performed = 0;
+  work->figures = (live_figures){0};
+  work->guide.swept = NULL;
+  work->log.status = GH_HELD;
+  work->log.evaluating = false;
+  work->log.must_repeat = false;
+  work->log.tally = (gh_tally){0};
+  resume(self);
 }
 
 static void start(worker *self, const trace_header *header, uint64_t patience) {
@@ -230,7 +237,11 @@ static void hear_from(worker *self) {
   self->busy = false;
   if (read(self->channel, &byte, 1) == 1)
     return;
-  record_crash(self, end_child(self));
+  int status = end_child(self);
+  if (self->words->leaving && is_unfinished(self->job))
+    resume(self);
+  else
+    record_crash(self, status);
 }
 
 /* Gives a child that is stuck the chance to look back. */

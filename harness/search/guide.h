@@ -24,12 +24,14 @@ typedef struct feedback {
   pool *found;
 } feedback;
 
+typedef GH_VECTOR(uint32_t) feature_list;
+
 /* Set `pools`, and leave the rest zero. */
 typedef struct guide {
   feedback pools;
   size_t performed;     /* in this trace */
   size_t worth_keeping; /* as far as the last that had a new feature */
-  GH_VECTOR(uint32_t) novelties;
+  feature_list novelties;
   recipe proposal;
   recipe_step *swept; /* NULL, or the step of that whose number is going up */
 } guide;

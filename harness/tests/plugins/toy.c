@@ -7,6 +7,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#ifndef MORE_TRAITS
+#define MORE_TRAITS 0
+#endif
+
 enum {
   CRASHES,
   HANGS,
@@ -205,7 +209,7 @@ static gh_view peek_field(void *heap, gh_view holder, gh_access access, uint32_t
 GH_PLUGIN = {
     GH_PLUGIN_HEADER,
     .name = "toy",
-    .traits = GH_NON_MOVING | GH_REPORTS_FREES,
+    .traits = GH_NON_MOVING | GH_REPORTS_FREES | MORE_TRAITS,
     .faults = GH_LIST(faults),
     .open = open_heap,
 #ifdef ON_MALLOC

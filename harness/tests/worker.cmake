@@ -1,0 +1,1 @@
+add_test_plugin(toy-with-one-heap plugins/toy.c MORE_TRAITS=GH_ONE_HEAP)
