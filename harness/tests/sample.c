@@ -6,89 +6,10 @@
 
 #include <stdlib.h>
 
-static void nothing(void) {
-}
-#define CALLBACK(name) .name = (__typeof__(table.name))nothing
-
-static const gh_kind kinds[] = {
-    {.name = "array", .element = "p", .max_length = 100, .edges = 3, .keyed = true},
-    {.name = "pair", .head = "pw"},
-    {.name = "big-array", .element = "p", .min_length = 50, .max_length = 100},
-};
-static const gh_edge edges[] = {{.name = "class"}, {.name = "weak-next", .weak = true}};
-static const gh_root_set root_sets[] = {
-    {.name = "statics", .layout = "ppw"},
-    {.name = "stack", .frames = (const char *const[]){"p", "pw", NULL}, .capacity = 6},
-};
-static const gh_operation operations[] = {
-    {.name = "defragment", .act = (void (*)(void *))nothing},
-    {.name = "memcpy", .store = (gh_store_function *)nothing, .accesses = 1 << GH_FIELD},
-};
-static const gh_setting settings[] = {
-    {.name = "cells", .standard = 32, .min = 1, .search_max = 64, .max = 1000},
-    {.name = "mode", .choices = (const char *const[]){"eager", "lazy", NULL}},
-};
-static const char *const hazards[] = {"native", "thread"};
-static const gh_safepoint safepoints[] = {{"loop", true}, {"call"}};
-static const gh_fault faults[] = {{"no-barrier", NULL, {"ObjInv"}}};
-
-static const gh_collector table = {
-    GH_PLUGIN_HEADER,
-    .name = "sample1.0",
-    .runtime_version = "1.0.9",
-    .traits = GH_NON_MOVING | GH_FALLIBLE | GH_HEEDS_URGING,
-    .hazards = GH_LIST(hazards),
-    .safepoints = GH_LIST(safepoints),
-    .kinds = GH_LIST(kinds),
-    .edges = GH_LIST(edges),
-    .root_sets = GH_LIST(root_sets),
-    .operations = GH_LIST(operations),
-    .settings = GH_LIST(settings),
-    .faults = GH_LIST(faults),
-    CALLBACK(open),
-    CALLBACK(allocate),
-    CALLBACK(load),
-    CALLBACK(store),
-    CALLBACK(copy),
-    CALLBACK(collect),
-    CALLBACK(step),
-    CALLBACK(peek_root),
-    CALLBACK(peek_field),
-    CALLBACK(peek_entry),
-    CALLBACK(store_data),
-    CALLBACK(push),
-    CALLBACK(pop),
-    CALLBACK(object_bytes),
-    CALLBACK(offset),
-    CALLBACK(outside),
-    CALLBACK(weaken),
-    CALLBACK(load_key),
-    CALLBACK(attach_finalizer),
-    CALLBACK(revive),
-    CALLBACK(drain),
-    CALLBACK(shutdown),
-    CALLBACK(set_hazard),
-    CALLBACK(poll),
-    CALLBACK(compact),
-    CALLBACK(request_compaction),
-    CALLBACK(set_pinned),
-    CALLBACK(protect),
-    CALLBACK(unprotect),
-};
-
-const gh_collector *sample_collector(void) {
-  static const gh_collector *adopted;
-  gh_error error;
-  if (!adopted) {
-    adopted = gh_collector_adopt(&table, "sample", &error);
-    cr_assert(adopted, "%s", error.message);
-  }
-  return adopted;
-}
-
 static gh_slot draw_slot(const trace_header *header) {
+  const gh_collector *collector = header->collector;
   gh_slot count =
-      gh_first_slot_of(header->collector, register_count_of(header), GH_COUNT_OF(root_sets));
+      gh_first_slot_of(collector, register_count_of(header), collector->root_sets.count);
   gh_slot slot = draw_below(count - 1);
   return slot + (slot >= nil_slot_of(header));
 }
@@ -98,7 +19,8 @@ static gh_place draw_place(const trace_header *header, gh_access last) {
   if (place.access == GH_KEY)
     place.index = draw_slot(header);
   else if (place.access != GH_ROOT)
-    place.index = draw_below(place.access == GH_EDGE ? GH_COUNT_OF(edges) : 100);
+    place.index =
+        draw_below(place.access == GH_EDGE ? (uint32_t)header->collector->edges.count : 100);
   return place;
 }
 
@@ -115,7 +37,7 @@ static gh_op draw_op(const trace_header *header) {
     if (*part == NUMBER || *part == COUNT || *part == LENGTH)
       op.number = UINT64_MAX >> draw_below(64) >> draw_below(64);
     if (*part == (char)choice_operand(op.code))
-      op.choice = draw_below(*part == KIND ? GH_COUNT_OF(kinds) : 2);
+      op.choice = draw_below(*part == KIND ? (uint32_t)header->collector->kinds.count : 2);
   }
   return op;
 }

@@ -5,12 +5,6 @@
 
 SCRATCH_SUITE(traces);
 
-static bool is_same_op(const gh_op *a, const gh_op *b) {
-  return a->code == b->code && a->target == b->target && a->source == b->source &&
-         a->place.slot == b->place.slot && a->place.access == b->place.access &&
-         a->place.index == b->place.index && a->choice == b->choice && a->number == b->number;
-}
-
 Test(traces, are_read_back_as_they_were_written) {
   for (size_t round = 0; round < 200; round++) {
     trace drawn = draw_trace(round % 40);
@@ -19,12 +13,7 @@ Test(traces, are_read_back_as_they_were_written) {
     const char *text = into_text(&copy);
     mention expected;
     trace read = parse_trace(text, &expected);
-    bool same = read.ops.count == drawn.ops.count && read.header.fault == drawn.header.fault &&
-                !memcmp(read.header.settings, drawn.header.settings, sizeof read.header.settings);
-    size_t i = 0;
-    for (; same && i < drawn.ops.count; i++)
-      same = is_same_op(&read.ops.items[i], &drawn.ops.items[i]);
-    cr_assert(same, "operation %zu of:\n%s", i, text);
+    cr_assert(is_same_trace(&read, &drawn), "%s", text);
     trace_free(&drawn);
     trace_free(&read);
   }
