@@ -2,6 +2,8 @@ cmake_minimum_required(VERSION 3.25)
 project(ghostheap VERSION 0.1.0 LANGUAGES C DESCRIPTION "A checker for garbage collectors")
 
 option(GHOSTHEAP_TESTS "Build the tests, if Criterion is installed" ${PROJECT_IS_TOP_LEVEL})
+option(GHOSTHEAP_EVERYTHING "Build every collector, the runtimes' adapters and `fuzz`"
+  ${PROJECT_IS_TOP_LEVEL})
 option(GHOSTHEAP_WERROR "Treat warnings as errors" OFF)
 option(GHOSTHEAP_SANITIZE "Build with ASan and UBSan" OFF)
 
@@ -22,12 +24,14 @@ add_compile_options(
   -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes
   -Wmissing-prototypes -Wundef -Wvla -Wno-missing-field-initializers
   $<$<BOOL:${GHOSTHEAP_WERROR}>:-Werror>)
+add_compile_options($<$<CONFIG:>:-O1>) # as part of a project that names no build type
 if(GHOSTHEAP_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-# Where the shipped collectors and specs are, from the program's own folder.
+# The build folder is laid out as an installation is. All that the build puts in this part of it is
+# installed, and the program finds it by `library_path`.
 set(GHOSTHEAP_LIBRARY lib/ghostheap)
 set(GHOSTHEAP_LIBRARY_DIR ${PROJECT_BINARY_DIR}/${GHOSTHEAP_LIBRARY})
 # How a spec's C is compiled, by the build and by the program alike.
@@ -42,6 +46,13 @@ if(GHOSTHEAP_TESTS)
     message(STATUS "Criterion is not installed, so the tests are left out")
   endif()
 endif()
+
+# Unless everything is wanted, these targets are built only when another depends on them.
+function(ghostheap_on_demand)
+  if(NOT GHOSTHEAP_EVERYTHING)
+    set_target_properties(${ARGN} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
+endfunction()
 
 # ghostheap_add_tests(NAME SOURCES file... LIBRARIES target...)
 function(ghostheap_add_tests name)
@@ -60,8 +71,12 @@ endfunction()
 find_file(GHOSTHEAP_AFL_DRIVER libAFLDriver.a PATH_SUFFIXES lib/afl)
 find_file(GHOSTHEAP_AFL_RUNTIME afl-compiler-rt.o PATH_SUFFIXES lib/afl)
 
+include(model/hooks/observe.cmake)
 include(harness/functions.cmake)
 add_subdirectory(model)
 add_subdirectory(collectors)
 add_subdirectory(harness)
 add_subdirectory(specs)
+if(PROJECT_IS_TOP_LEVEL AND GHOSTHEAP_EVERYTHING)
+  add_subdirectory(harness/package)
+endif()

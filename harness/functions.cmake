@@ -1,17 +1,20 @@
-# ghostheap_add_check(NAME COLLECTOR target [OPS count] [SEED number] [SPEC file] [TRACES folder]
+# ghostheap_add_check(NAME COLLECTOR target|name [OPS count] [SEED number] [SPEC file] [TRACES folder]
 #                     [ARGUMENTS word...])
-# registers `ghostheap check` of a plugin as a test. A budget in operations and a fixed seed give the
-# same result on any machine. The traces are replayed by a second test, NAME-traces, and the search
-# goes past those that still fail.
+# registers `ghostheap check` of a plugin or a shipped collector as a test. A budget in operations
+# and a fixed seed give the same result on any machine. The traces are replayed by a second test,
+# NAME-traces, and the search goes past those that still fail.
 function(ghostheap_add_check name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "COLLECTOR;OPS;SEED;SPEC;TRACES" "ARGUMENTS")
   if(NOT arg_COLLECTOR OR arg_UNPARSED_ARGUMENTS OR arg_KEYWORDS_MISSING_VALUES)
     message(FATAL_ERROR "ghostheap_add_check(${name}) needs COLLECTOR and a value for each keyword, "
       "and has no place for '${arg_UNPARSED_ARGUMENTS}'")
   endif()
-  set(plugin $<TARGET_FILE:${arg_COLLECTOR}>)
+  set(plugin ${arg_COLLECTOR})
+  if(TARGET ${arg_COLLECTOR})
+    set(plugin $<TARGET_FILE:${arg_COLLECTOR}>)
+  endif()
   set(common --out ${CMAKE_CURRENT_BINARY_DIR}/ghostheap-out)
-    set(traces "")
+  set(traces "")
   set(search --ops 1000000 --seed 1)
   foreach(keyword OPS SEED)
     if(DEFINED arg_${keyword})
@@ -34,10 +37,17 @@ function(ghostheap_add_check name)
   endif()
   add_test(NAME ${name} COMMAND ghostheap::ghostheap check ${plugin} ${common} ${search} ${arg_ARGUMENTS})
   add_custom_target(${name}-needs ALL)
-  add_dependencies(${name}-needs ${arg_COLLECTOR} ghostheap_specs)
+  foreach(needed ${arg_COLLECTOR} ghostheap_shipped_${arg_COLLECTOR} ghostheap_shipped_core)
+    if(TARGET ${needed})
+      add_dependencies(${name}-needs ${needed})
+    endif()
+  endforeach()
 endfunction()
 
 # ghostheap_instrument(TARGET) builds a plugin so that its branches guide `ghostheap fuzz`.
 function(ghostheap_instrument target)
   target_compile_options(${target} PRIVATE -fsanitize-coverage=trace-pc -fno-lto)
+  if(NOT GHOSTHEAP_EVERYTHING AND TARGET ghostheap-fuzz-target)
+    add_dependencies(${target} ghostheap-fuzz-target)
+  endif()
 endfunction()

@@ -9,7 +9,9 @@ add_custom_command(OUTPUT copied
   COMMAND ${CMAKE_COMMAND} -E touch copied
   DEPENDS ${texts} VERBATIM)
 
-set(objects "")
+add_custom_target(ghostheap_spec_texts DEPENDS copied)
+
+add_custom_target(ghostheap_specs ALL)
 foreach(name core ${builtins})
   set(code ${CMAKE_CURRENT_BINARY_DIR}/${name}.c)
   # Translating is quick and compiling is slow, so C that has not changed keeps its date.
@@ -21,6 +23,14 @@ foreach(name core ${builtins})
   add_custom_command(OUTPUT ${folder}/${name}.so
     COMMAND ${CMAKE_C_COMPILER} ${GHOSTHEAP_SPEC_FLAGS} -o ${folder}/${name}.so ${code}
     DEPENDS ${code} VERBATIM)
-  list(APPEND objects ${folder}/${name}.so)
+
+  # ghostheap_shipped_NAME is all that `ghostheap check NAME` needs.
+  add_custom_target(ghostheap_shipped_${name} DEPENDS ${folder}/${name}.so)
+  add_dependencies(ghostheap_shipped_${name} ghostheap_spec_texts)
+  if(name IN_LIST builtins)
+    add_dependencies(ghostheap_shipped_${name} collector-${name} observed-${name})
+  endif()
+  if(GHOSTHEAP_EVERYTHING OR name MATCHES "^(core|mini-.*)$")
+    add_dependencies(ghostheap_specs ghostheap_shipped_${name})
+  endif()
 endforeach()
-add_custom_target(ghostheap_specs ALL DEPENDS copied ${objects})

@@ -17,10 +17,18 @@ enum { PROBE_SECONDS = 10, PROBE_OUTPUT = 2000 };
 
 static GH_VECTOR(plugin *) loaded;
 
-char *library_path(const char *part) {
+/* The program is in bin/ or libexec/ of an installation, or of a build folder. */
+char *installed_path(const char *part) {
   char *program = own_path();
-  char *path = gh_format("%s/" GHOSTHEAP_LIBRARY "/%s", dirname(program), part);
+  char *path = gh_format("%s/%s", dirname(dirname(program)), part);
   free(program);
+  return path;
+}
+
+char *library_path(const char *part) {
+  char *library = installed_path(GHOSTHEAP_LIBRARY);
+  char *path = gh_format("%s/%s", library, part);
+  free(library);
   return path;
 }
 
@@ -51,6 +59,16 @@ static void *open_library(const char *path) {
   return library;
 }
 
+/* The loader's message starts with the file that it stopped at, which may be one that `path` needs.
+ */
+static void explain_refusal(const char *path, gh_error *error) {
+  const char *message = dlerror();
+  if (strncmp(message, path, strlen(path)) == 0)
+    gh_fail(error, "cannot load the plugin %s", message);
+  else
+    gh_fail(error, "the plugin %s needs a library that is missing or unusable: %s", path, message);
+}
+
 static plugin adopt_file(const char *path, gh_error *error) {
   void *library = open_library(path);
   const gh_collector *table = library ? dlsym(library, GH_PLUGIN_SYMBOL) : NULL;
@@ -60,7 +78,7 @@ static plugin adopt_file(const char *path, gh_error *error) {
   if (library)
     gh_fail(error, "%s is not a plugin: it defines no GH_PLUGIN table", path);
   else
-    gh_fail(error, "cannot load the plugin %s", dlerror());
+    explain_refusal(path, error);
   return (plugin){0};
 }
 

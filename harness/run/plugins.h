@@ -15,7 +15,9 @@ typedef struct plugin {
   bool shipped;
 } plugin;
 
-/* `part` within the folder of the shipped collectors and specs. The caller frees it. */
+/* `part` within the installation, such as "include". The caller frees it. */
+char *installed_path(const char *part);
+/* The same, within the folder of the shipped collectors and specs. */
 char *library_path(const char *part);
 
 /* The names of the shipped collectors, in order. */

@@ -1,0 +1,40 @@
+# What is installed. No file names the prefix, so an installation can be moved, and the layout under
+# it is fixed. The build folder gets package files too, and so serves as a prefix.
+include(CMakePackageConfigHelpers)
+
+set(libraries ghostheap_plugin ghostheap_model ghostheap_store_hooks)
+foreach(library ${libraries})
+  string(REPLACE ghostheap_ "" name ${library})
+  set_target_properties(${library} PROPERTIES
+    EXPORT_NAME ${name} ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+endforeach()
+install(TARGETS ghostheap ${libraries} EXPORT ghostheap
+  RUNTIME DESTINATION bin ARCHIVE DESTINATION lib INCLUDES DESTINATION include)
+if(TARGET ghostheap-fuzz-target)
+  install(TARGETS ghostheap-fuzz-target RUNTIME DESTINATION libexec)
+endif()
+
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/model/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/model/include DESTINATION .)
+# The build's corpus is only a link.
+install(DIRECTORY ${GHOSTHEAP_LIBRARY_DIR} DESTINATION lib PATTERN ghostheap/corpus EXCLUDE)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/corpus DESTINATION ${GHOSTHEAP_LIBRARY})
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md
+  DESTINATION share/doc/ghostheap)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/ghostheap)
+
+set(package ${PROJECT_BINARY_DIR}/lib/cmake/ghostheap)
+set(package_files ghostheap-config.cmake ghostheap-config-version.cmake functions.cmake observe.cmake)
+list(TRANSFORM package_files PREPEND ${package}/)
+configure_file(ghostheap-config.cmake.in ${package}/ghostheap-config.cmake @ONLY)
+configure_file(../functions.cmake ${package} COPYONLY)
+configure_file(${PROJECT_SOURCE_DIR}/model/hooks/observe.cmake ${package} COPYONLY)
+write_basic_package_version_file(${package}/ghostheap-config-version.cmake
+  COMPATIBILITY SameMinorVersion)
+export(EXPORT ghostheap NAMESPACE ghostheap:: FILE ${package}/ghostheap-targets.cmake)
+install(EXPORT ghostheap NAMESPACE ghostheap:: FILE ghostheap-targets.cmake
+  DESTINATION lib/cmake/ghostheap)
+install(FILES ${package_files} DESTINATION lib/cmake/ghostheap)
+
+configure_file(ghostheap.pc.in ${PROJECT_BINARY_DIR}/lib/pkgconfig/ghostheap.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/lib/pkgconfig/ghostheap.pc DESTINATION lib/pkgconfig)
