@@ -181,11 +181,12 @@ static void revive(void *heap, gh_slot target) {
 }
 
 static const gh_kind kinds[] = {
-    {"object", "pp", .edges = (1 << EDGES) - 1, .keyed = true, .changes_weakness = true}};
-static const gh_edge edges[EDGES] = {{"weak", .weak = true},
-                                     {"short", .weak = true, .cleared = GH_CLEARED_FIRST},
-                                     {"long", .weak = true, .cleared = GH_CLEARED_LAST},
-                                     {"meta", .cancels_finalizer = true}};
+    {"object", "pp", .edges = (1 << EDGES) - 1, .keyed = true, .changes_weakness = true},
+    {"plain", "pp", .unfinalizable = true}};
+gh_edge puppet_edges[EDGES] = {{"weak", .weak = true},
+                               {"short", .weak = true, .cleared = GH_CLEARED_FIRST},
+                               {"long", .weak = true, .cleared = GH_CLEARED_LAST},
+                               {"meta", .cancels_finalizer = true}};
 static const gh_operation operations[] = {
     {"redirected", .store = store, .accesses = 1 << GH_FIELD, .may_fail = true}};
 
@@ -194,7 +195,7 @@ gh_collector puppet = {
     .name = "puppet",
     .traits = GH_NON_MOVING | GH_REPORTS_FREES | GH_EPHEMERONS | GH_FALLIBLE,
     .kinds = GH_LIST(kinds),
-    .edges = GH_LIST(edges),
+    .edges = GH_LIST(puppet_edges),
     .operations = GH_LIST(operations),
     .open = open_heap,
     .allocate = allocate,
@@ -221,8 +222,11 @@ static void perform_lines(gh_checker *checker, const gh_log *log, const trace *g
     size_t length = strcspn(lines, "\n");
     size_t script = strcspn(lines, "#\n");
     self.script = text_of("%.*s", (int)(length - script), lines + script);
-    cr_assert(gh_checker_applies(checker, op), "%.*s does not apply", (int)length, lines);
-    gh_checker_perform(checker, op);
+    bool applies = !accept("skipped");
+    cr_assert_eq(gh_checker_applies(checker, op), applies, "whether %.*s applies", (int)length,
+                 lines);
+    if (applies)
+      gh_checker_perform(checker, op);
     if (log->status != GH_HELD)
       return;
     cr_assert(accept("") && !*self.script, "'%s' was not obeyed", self.script);

@@ -3,7 +3,9 @@
  * own effect. Objects are numbered from 1, as they are allocated.
  *
  *     finalize N    free N    clear N FIELD    forget N (its entry)    color N COLOR
- *     phase PHASE   error KIND (in place of the effect)    leak    request    next (round) */
+ *     phase PHASE   error KIND (in place of the effect)    leak    request    next (round)
+ *
+ * `skipped` says that the operation must not apply. */
 #ifndef HARNESS_TESTS_PUPPET_H
 #define HARNESS_TESTS_PUPPET_H
 
@@ -12,6 +14,7 @@
 /* A test may change its traits and callbacks. Its objects have the fields 0 and 1, the edges `weak`
  * (2), `short` (3), `long` (4) and `meta` (5), and room for one entry. */
 extern gh_collector puppet;
+extern gh_edge puppet_edges[];
 
 /* The invariant that the trace violates, or "held". */
 const char *verdict_on(const char *ops);

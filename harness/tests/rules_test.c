@@ -212,3 +212,35 @@ Test(rules, refusals_can_start_at_any_request_and_last) {
   cr_expect_eq(puppet_log.tally.counts[GH_COUNT_ALLOCATED], 1);
   cr_expect_eq(puppet_log.tally.counts[GH_COUNT_REFUSED], 2);
 }
+
+Test(rules, only_some_objects_can_be_given_a_finalizer) {
+  const char *revived = "r0 = new\nfinalize r0 then r1 = self\nr0 = nil\ncollect # finalize 1\n";
+  expect_text(verdict_on("r0 = new plain\nfinalize r0 # skipped\n"), "held");
+  expect_text(verdict_on(text_of("%sfinalize r1\n", revived)), "held");
+  puppet.traits |= GH_FINALIZES_ONCE;
+  expect_neighbours(text_of("%sfinalize r1 # skipped\n", revived), "r1 = nil # free 1",
+                    "r1 = nil # finalize 1", "Finalizers");
+  expect_text(verdict_on("r0 = new\nfinalize r0\nr0.meta = nil\nfinalize r0 # skipped\n"), "held");
+}
+
+Test(rules, a_finalizer_that_stays_runs_again_only_after_a_rescue) {
+  puppet.traits |= GH_FINALIZES_AGAIN | GH_FINALIZES_AT_SHUTDOWN;
+  puppet_edges[3].cancels_finalizer = false;
+  const char *rescued = "r0 = new\nfinalize r0 then r1 = self\nr0 = nil\ncollect # finalize 1\n";
+  expect_neighbours(rescued, "r1 = nil # finalize 1", "step # finalize 1", "Finalizers");
+  expect_neighbours(rescued, "r1 = nil # finalize 1\ncollect # free 1",
+                    "r1 = nil # finalize 1\ncollect # finalize 1", "Finalizers");
+  expect_neighbours(rescued, "finalize r1\nr1 = nil # free 1", "collect\nr1 = nil # free 1",
+                    "Finalizers");
+  expect_neighbours(TWO "finalize r0 then r2 = self\nfinalize r1\nr0 = nil\nr1 = nil\n",
+                    "shutdown # finalize 1, finalize 2, finalize 1",
+                    "shutdown # finalize 1, finalize 2, finalize 2", "Finalizers");
+}
+
+Test(rules, a_weak_field_of_garbage_may_be_cleared_although_its_target_lives) {
+  const char *start = TWO "r0.weak = r1\nfinalize r0 then r2 = self\n";
+  const char *dead = "r0 = nil\ncollect # clear 1 2, finalize 1";
+  expect_text(verdict_on(text_of("%s%s\n", start, dead)), "ObjInv");
+  puppet_edges[0].cleared = GH_CLEARED_IN_GARBAGE;
+  expect_neighbours(start, dead, "collect # clear 1 2", "ObjInv");
+}

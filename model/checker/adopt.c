@@ -263,6 +263,18 @@ static bool check_callbacks(const adoption *self) {
          need(self, table->object_bytes || !table->offset, "object_bytes", ": it has offset");
 }
 
+static bool check_traits(const adoption *self) {
+  const gh_collector *table = self->collector;
+  bool cancels = false;
+  GH_EACH (edge, table->edges)
+    cancels |= edge->cancels_finalizer;
+  if (table->traits & GH_FINALIZES_AGAIN && (cancels || table->traits & GH_FINALIZES_ONCE))
+    return refuse(self, "GH_FINALIZES_AGAIN goes with neither GH_FINALIZES_ONCE nor an edge that "
+                        "cancels finalizers");
+  return !table->prepare || table->traits & GH_ONE_HEAP ||
+         refuse(self, "the callback 'prepare' needs the trait GH_ONE_HEAP");
+}
+
 static bool check_count(const adoption *self, const char *noun, uint32_t own, size_t declared) {
   return own == 0 || own == declared ||
          refuse(self, "the collector has %u kinds of %s, but its adapter declares %zu", own, noun,
@@ -297,7 +309,8 @@ gh_collector *gh_collector_adopt(const gh_collector *table, const char *origin, 
     return NULL;
   self.collector = memcpy(gh_allocate(1, sizeof *table), table, table->size);
   self.collector->description = table->description ? table->description : "";
-  if (adopt_lists(&self) && adopt_items(&self) && check_callbacks(&self) && check_counts(&self))
+  if (adopt_lists(&self) && adopt_items(&self) && check_callbacks(&self) && check_traits(&self) &&
+      check_counts(&self))
     return self.collector;
   gh_collector_free(self.collector);
   return NULL;

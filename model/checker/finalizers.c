@@ -11,13 +11,28 @@ enum {
       GH_NODE_FINALIZABLE | GH_NODE_CANCELLED | GH_NODE_ELIGIBLE | GH_NODE_DUE | GH_NODE_IN_BATCH,
 };
 
-bool gh_can_attach(const gh_checker *checker, const gh_op *op) {
-  uint16_t flags = record_of(checker, root(checker, op->source).node)->flags;
-  return holds_object(checker, op->source) &&
-         (!(flags & GH_NODE_FINALIZABLE) || flags & GH_NODE_CANCELLED);
+static bool finalizes_again(const gh_checker *checker) {
+  return checker->collector->traits & GH_FINALIZES_AGAIN;
 }
 
-/* One that was cancelled may still be waiting its turn, so the new one may run at any time. */
+bool gh_can_attach(const gh_checker *checker, const gh_op *op) {
+  uint16_t flags = record_of(checker, root(checker, op->source).node)->flags;
+  if (!holds_object(checker, op->source) || kind_in(checker, op->source)->unfinalizable)
+    return false;
+  if (checker->collector->traits & GH_FINALIZES_ONCE)
+    return !(flags & (GH_NODE_FINALIZABLE | GH_NODE_FINALIZED));
+  return !(flags & GH_NODE_FINALIZABLE) || flags & GH_NODE_CANCELLED;
+}
+
+static void enrol(gh_checker *checker, gh_node node, gh_op deed, uint16_t flags) {
+  record_of(checker, node)->flags |= GH_NODE_FINALIZABLE | flags;
+  GH_PUSH(checker->state.graph.finalizable, node);
+  GH_PUSH(checker->deeds, deed);
+  gh_forget_marks(&checker->state.graph);
+}
+
+/* One that was cancelled may still be waiting its turn, so the new one may run at any time. Where
+ * finalizers stay, the new one is no surer to run than the old. */
 void gh_attach(gh_checker *checker, const gh_op *op) {
   gh_graph *graph = &checker->state.graph;
   gh_node node = root(checker, op->source).node;
@@ -30,10 +45,8 @@ void gh_attach(gh_checker *checker, const gh_op *op) {
     bool replaces = record_of(checker, node)->flags & GH_NODE_FINALIZABLE;
     if (replaces)
       gh_detach_finalizer(checker, node);
-    record_of(checker, node)->flags |= GH_NODE_FINALIZABLE | (replaces ? GH_NODE_ELIGIBLE : 0);
-    GH_PUSH(graph->finalizable, node);
-    GH_PUSH(checker->deeds, *op);
-    gh_forget_marks(graph);
+    uint16_t inherited = GH_NODE_ELIGIBLE | (finalizes_again(checker) ? GH_NODE_CANCELLED : 0);
+    enrol(checker, node, *op, replaces ? inherited : 0);
   }
   gh_end(checker, GH_ON_OTHER, false);
 }
@@ -65,11 +78,36 @@ void gh_excuse_finalizers(gh_checker *checker) {
       gh_cancel_finalizer(&checker->state.graph, *node);
 }
 
+/* An object that has been finalized, and that the mutator can get at, has its finalizer back. That
+ * does nothing this time. It need not run, since the collector may not notice the rescue. */
+static void note_rescues(gh_checker *checker) {
+  gh_graph *graph = &checker->state.graph;
+  uint16_t flags = GH_NODE_CANCELLED | (checker->outside_operations ? GH_NODE_ELIGIBLE : 0);
+  uint16_t rescued = GH_NODE_HELD | GH_NODE_FINALIZED | GH_NODE_REFERENCED;
+  gh_begin_judging(checker);
+  gh_mark_obtainable(graph);
+  gh_end_judging(checker);
+  for (gh_node node = 1; node < graph->nodes.count; node++)
+    if ((record_of(checker, node)->flags & (rescued | GH_NODE_FINALIZABLE)) == rescued)
+      enrol(checker, node, (gh_op){.code = GH_OP_FINALIZE}, flags);
+}
+
+/* A full collection notices every rescue. */
+static void confirm_rescues(gh_checker *checker) {
+  gh_graph *graph = &checker->state.graph;
+  gh_mark_live(graph, GH_NODE_MUST_LIVE);
+  GH_EACH (node, graph->finalizable)
+    if (record_of(checker, *node)->flags & GH_NODE_MUST_LIVE)
+      record_of(checker, *node)->flags &= (uint16_t)~GH_NODE_CANCELLED;
+}
+
 /* One that is eligible already may have been found by an earlier collection. */
 void gh_note_what_is_due(gh_checker *checker) {
   gh_graph *graph = &checker->state.graph;
   if (graph->finalizable.count == 0)
     return;
+  if (finalizes_again(checker))
+    confirm_rescues(checker);
   mark_what_may_wait(checker);
   GH_EACH (node, graph->finalizable) {
     uint16_t *flags = &record_of(checker, *node)->flags;
@@ -158,4 +196,6 @@ void gh_finalize(gh_host *host, gh_node identity) {
   gh_count(checker, GH_COUNT_FINALIZED);
   if (deed.code != GH_OP_FINALIZE && gh_is_going(checker))
     interrupt_with(checker, identity, deed);
+  if (finalizes_again(checker) && gh_is_checked(checker))
+    note_rescues(checker);
 }

@@ -122,25 +122,30 @@ void gh_mark_referenced(gh_graph *graph, bool from_held) {
                     GH_NODE_FINALIZABLE | (from_held ? GH_NODE_HELD : 0)});
 }
 
+void gh_mark_obtainable(gh_graph *graph) {
+  mark_all((marker){graph, GH_NODE_REFERENCED, EVERY_EDGE});
+}
+
 void gh_mark_held_back(gh_graph *graph, bool surely, bool by_finalizable) {
   mark_all((marker){graph, GH_NODE_HELD_BACK, surely ? SURELY_STRONG : PERHAPS_STRONG,
                     by_finalizable ? GH_NODE_FINALIZABLE : 0, .spares_seeds = true});
 }
 
-static bool may_lose_target(gh_graph *graph, const gh_value *field, unsigned weakness) {
-  if (field->node == GH_NO_ABS || !gh_is_weak(field, weakness))
+static bool may_lose_target(gh_graph *graph, const gh_node_record *holder, const gh_value *field) {
+  if (field->node == GH_NO_ABS || !gh_is_weak(field, holder->weak_at_times))
     return false;
-  bool waits = gh_clearing_of(graph, field) == GH_CLEARED_LAST;
-  uint16_t bound = waits ? GH_NODE_MUST_KEEP : GH_NODE_MUST_LIVE;
+  unsigned clearing = gh_clearing_of(graph, field);
+  uint16_t bound = clearing == GH_CLEARED_LAST ? GH_NODE_MUST_KEEP : GH_NODE_MUST_LIVE;
   gh_mark_live(graph, bound);
-  return !(graph->nodes.items[field->node].flags & bound);
+  return !(graph->nodes.items[field->node].flags & bound) ||
+         (clearing == GH_CLEARED_IN_GARBAGE && !(holder->flags & bound));
 }
 
 bool gh_may_clear(gh_graph *graph, gh_node node, uint32_t field) {
   const gh_value *value = &gh_graph_fields(graph, node)[field];
-  unsigned weakness = graph->nodes.items[node].weak_at_times;
-  return value->history & GH_VALUE_WAS_CLEARABLE || may_lose_target(graph, value, weakness) ||
-         (value->role == GH_ROLE_KEY && may_lose_target(graph, value + 1, weakness));
+  const gh_node_record *holder = &graph->nodes.items[node];
+  return value->history & GH_VALUE_WAS_CLEARABLE || may_lose_target(graph, holder, value) ||
+         (value->role == GH_ROLE_KEY && may_lose_target(graph, holder, value + 1));
 }
 
 const gh_region *gh_reach(gh_region *to, const gh_graph *graph, const gh_region *from,

@@ -11,6 +11,8 @@ void gh_mark_live(gh_graph *graph, uint16_t flag);
 /* Sets GH_NODE_REFERENCED on what any edge leads to from a root, from a node that has a finalizer
  * or, if asked, from a held node. */
 void gh_mark_referenced(gh_graph *graph, bool from_held);
+/* The same, from the roots alone. */
+void gh_mark_obtainable(gh_graph *graph);
 
 /* Sets GH_NODE_HELD_BACK on what surely, or else possibly, keeps its finalizer from running: what
  * the roots lead to and, if asked, what the fields of a node that has a finalizer lead to. */

@@ -95,6 +95,12 @@ Test(adoption, names_the_callback_that_is_missing) {
                    .frames = (const char *const[]){"p", NULL}, .capacity = 4);
 }
 
+Test(adoption, refuses_traits_that_do_not_go_together) {
+  EXPECT_WITH(traits, GH_FINALIZES_AGAIN, NULL);
+  EXPECT_WITH(traits, GH_FINALIZES_AGAIN | GH_FINALIZES_ONCE, "GH_FINALIZES_AGAIN goes with");
+  EXPECT_WITH(prepare, (__typeof__(sound.prepare))nothing, "the callback 'prepare' needs");
+}
+
 Test(adoption, refuses_an_unsound_item) {
   EXPECT_WITH_ITEM(kinds, gh_kind, "the kind name 'new' is a word of traces", "new");
   EXPECT_WITH_ITEM(kinds, gh_kind, "the kind name 'r12' is a word of traces", "r12");

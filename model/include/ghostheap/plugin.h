@@ -77,7 +77,9 @@ enum gh_trait {
   /* Register i is word i of the export "registers", and swapping two changes nothing else. */
   GH_SYMMETRIC_REGISTERS = 1 << 13,
   GH_DROPS_FINALIZERS = 1 << 14, /* one that cannot get the memory to run is lost */
-  GH_ONE_HEAP = 1 << 15, /* it cannot start afresh, so each heap gets a process of its own */
+  GH_ONE_HEAP = 1 << 15,        /* it cannot start afresh, so each heap gets a process of its own */
+  GH_FINALIZES_ONCE = 1 << 16,  /* an object can be given only one finalizer in its life */
+  GH_FINALIZES_AGAIN = 1 << 17, /* a finalizer stays, and runs again after each rescue */
 };
 
 enum gh_weakness { GH_WEAK_KEYS = 1 << 0, GH_WEAK_VALUES = 1 << 1 };
@@ -85,8 +87,9 @@ enum gh_weakness { GH_WEAK_KEYS = 1 << 0, GH_WEAK_VALUES = 1 << 1 };
 /* When a weak field is cleared if its target has a finalizer to run, or is kept for one. */
 typedef enum gh_clearing {
   GH_CLEARED_EITHER_WAY,
-  GH_CLEARED_FIRST, /* before the target's finalizer runs */
-  GH_CLEARED_LAST,  /* only once no finalizer can reach the target */
+  GH_CLEARED_FIRST,      /* before the target's finalizer runs */
+  GH_CLEARED_LAST,       /* only once no finalizer can reach the target */
+  GH_CLEARED_IN_GARBAGE, /* either way, and whatever its target if the holder is unreachable */
 } gh_clearing;
 
 typedef enum gh_error_kind {
@@ -107,6 +110,7 @@ typedef struct gh_kind {
   uint32_t weakness;     /* GH_WEAK_VALUES covers pointer fields as well as the values of entries */
   bool keyed;            /* it also maps objects to objects */
   bool changes_weakness; /* `weaken` applies to it */
+  bool unfinalizable;    /* `attach_finalizer` does not */
 } gh_kind;
 
 /* A pointer that has a name instead of a number. */
@@ -321,6 +325,10 @@ typedef struct gh_collector {
   uint32_t own_kind_count;
   uint32_t own_edge_count;
   uint32_t own_root_set_count;
+
+  /* Optional, with GH_ONE_HEAP: the part of a start that is the same for every heap. It is called
+   * once, in a process of which each heap's is then a copy. */
+  void (*prepare)(void);
 } gh_collector;
 
 #define GH_PLUGIN_HEADER .version = GH_PLUGIN_VERSION, .size = sizeof(gh_collector)
