@@ -115,10 +115,12 @@ static bool sweep(replay *self, const script *ran, gh_error *error) {
 }
 
 /* The trace runs again with no clause to evaluate, so that the times are the collector's own. */
-static void record_script(const script *ran, recording *notes) {
+static void record_script(const script *ran, logbook *notes) {
   static const gh_spec no_clauses;
+  clerk scribe = {notes};
+  recording entries = recording_by(&scribe);
   subject timed = {ran->subject.plugin,         ran->subject.plugin,       &no_clauses,
-                   .depth = ran->subject.depth, .checking = GH_CHECK_FULL, .recording = notes};
+                   .depth = ran->subject.depth, .checking = GH_CHECK_FULL, .recording = &entries};
   worker *fresh = worker_create(&timed, ran->trace.ops.count, false);
   worker_run_trace(fresh, &ran->trace, ran->trace.header.settings[SETTING_TIMEOUT], false);
   worker_free(fresh);
@@ -126,7 +128,7 @@ static void record_script(const script *ran, recording *notes) {
 
 static void show_recording(replay *self, const script *ran) {
   const gh_collector *collector = ran->trace.header.collector;
-  recording *notes = share_memory(sizeof *notes);
+  logbook *notes = share_memory(sizeof *notes);
   record_script(ran, notes);
   json_t *collections =
       value_of(self->given, OPTION_TRACE_GC) ? collections_json(notes, collector) : NULL;

@@ -17,7 +17,7 @@ static json_t *phase_json(amount sum, bool has_objects, bool has_bytes, double s
   return phase;
 }
 
-json_t *collections_json(const recording *notes, const gh_collector *collector) {
+json_t *collections_json(const logbook *notes, const gh_collector *collector) {
   json_t *list = json_array();
   bool has_bytes = collector->object_bytes != NULL;
   for (size_t i = 0; i < GH_MIN(notes->collection_count, MOST_RECORDED); i++) {
@@ -33,7 +33,7 @@ json_t *collections_json(const recording *notes, const gh_collector *collector) 
   return list;
 }
 
-static json_t *census_json(const recording *notes, const gh_collector *collector) {
+static json_t *census_json(const logbook *notes, const gh_collector *collector) {
   json_t *census = json_array();
   bool has_bytes = collector->object_bytes != NULL;
   for (size_t kind = 0; kind < collector->kinds.count; kind++) {
@@ -50,7 +50,7 @@ static json_t *census_json(const recording *notes, const gh_collector *collector
   return census;
 }
 
-json_t *statistics_json(const recording *notes, const gh_collector *collector) {
+json_t *statistics_json(const logbook *notes, const gh_collector *collector) {
   json_t *classes = json_array();
   uint64_t pauses = 0;
   for (size_t i = 0; i < PAUSE_CLASSES; i++) {

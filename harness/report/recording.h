@@ -2,13 +2,13 @@
 #ifndef HARNESS_REPORT_RECORDING_H
 #define HARNESS_REPORT_RECORDING_H
 
-#include "../run/recorder.h"
+#include "../run/logbook.h"
 
 #include <jansson.h>
 
 /* A figure that the plugin does not show is null. */
-json_t *collections_json(const recording *notes, const gh_collector *collector);
-json_t *statistics_json(const recording *notes, const gh_collector *collector);
+json_t *collections_json(const logbook *notes, const gh_collector *collector);
+json_t *statistics_json(const logbook *notes, const gh_collector *collector);
 
 /* The same as text. */
 void print_collections(FILE *out, const json_t *collections);

@@ -1,67 +1,29 @@
-/* Writes down what a collector does during one trace: each collection, a census, and its pauses. */
+/* Lets a command watch a run from inside the process that performs it. */
 #ifndef HARNESS_RECORDER_H
 #define HARNESS_RECORDER_H
 
 #include <ghostheap/checker.h>
 
-enum { MOST_RECORDED = 1 << 20, PAUSE_CLASSES = 32 };
+typedef struct recorder recorder;
 
-typedef struct amount {
-  uint64_t objects;
-  uint64_t bytes;
-} amount;
-
-typedef struct collection {
-  uint64_t operation; /* the one in which it began, from 1 */
-  amount marked;
-  amount swept;
-  uint64_t moved;
-  double mark_seconds;
-  double sweep_seconds;
-  double other_seconds; /* that the plugin's depth does not tell apart */
-} collection;
-
-typedef struct headcount {
-  amount allocated;
-  amount freed;
-} headcount;
-
-/* It holds no pointers, so a child can fill it in. All zero is ready for use. */
+/* What is done with a checker's notices. A child works on its own copy of `context`, so whatever is
+ * to come back goes through shared memory or a file. */
 typedef struct recording {
-  bool sees_frees;
-  headcount census[GH_MAX_DECLARED]; /* by kind */
-  amount peak;
-  uint64_t peak_lent_bytes;
-  uint64_t pauses[PAUSE_CLASSES]; /* class i is up to 2^i microseconds */
-  double longest_pause;
-  double total_pause;
-  uint64_t collection_count;
-  collection collections[MOST_RECORDED + 1]; /* the last stands for all the rest */
+  void (*take_note)(const recorder *run, gh_notice what, uint32_t detail);
+  void (*finish)(const recorder *run); /* optional: the last operation has held */
+  void *context;
 } recording;
 
-typedef struct recorder {
-  recording *notes;
+struct recorder {
+  recording *notes; /* NULL if no one is watching */
   const gh_collector *collector;
-  const gh_checker *checker;
+  gh_checker *checker;
   const gh_tally *tally;
   bool has_ghost_calls;
+};
 
-  amount held;
-  collection *current; /* NULL between collections */
-  bool is_over;        /* the collector has finished with it */
-  gh_phase phase;
-  amount outside;                    /* of the space that is being traced */
-  uint64_t counts[GH_COUNTER_COUNT]; /* as it began */
-  uint64_t lent_bytes;               /* as the callback began */
-
-  double since;
-  double pause;
-  bool is_working; /* the callback under way does collector's work */
-} recorder;
-
-/* For gh_checker_options. Set the recorder's first five members, and leave the rest zero. */
+/* For gh_checker_options, with a recorder as the observer. */
 void record(void *observer, gh_notice what, uint32_t detail);
-/* The trace has ended. */
-void end_recording(recorder *self);
+void end_recording(const recorder *self);
 
 #endif
