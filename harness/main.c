@@ -22,7 +22,8 @@
 #define REPLAYING                                                                                  \
   (BIT(COLLECTOR) | BIT(SWEEP) | BIT(TRACE_GC) | BIT(STATS) | BIT(IN_PROCESS) | BIT(OUT))
 #define REPORTING                                                                                  \
-  (BIT(COLLECTOR) | BIT(FAULT) | BIT(SPEC) | BIT(SET) | BIT(GC_STRESS) | BIT(FORMAT) | BIT(STEP))
+  (BIT(COLLECTOR) | BIT(FAULT) | BIT(SPEC) | BIT(SET) | BIT(GC_STRESS) | BIT(FORMAT) | BIT(STEP) | \
+   BIT(OBJECTS) | BIT(AROUND))
 
 typedef struct command {
   const char *name; /* one word or two */
