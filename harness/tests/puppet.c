@@ -64,6 +64,10 @@ static bool obey_one(void) {
     *color = (gh_color)number();
   } else if (accept("phase")) {
     self.phase = (gh_phase)number();
+  } else if (accept("borrow")) {
+    void *block = self.host->reallocate_surely(self.host, NULL, 1);
+    cr_assert(block);
+    self.host->reallocate(self.host, block, 0);
   } else if (accept("leak")) {
     self.host->reallocate(self.host, NULL, 1);
   } else {

@@ -5,7 +5,8 @@
  *     finalize N    free N    clear N FIELD    forget N (its entry)    color N COLOR
  *     phase PHASE   error KIND (in place of the effect)    leak    request    next (round)
  *
- * `skipped` says that the operation must not apply. */
+ * `borrow` takes a block that cannot be refused, and gives it back. `skipped` says that the
+ * operation must not apply. */
 #ifndef HARNESS_TESTS_PUPPET_H
 #define HARNESS_TESTS_PUPPET_H
 

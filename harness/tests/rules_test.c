@@ -244,3 +244,15 @@ Test(rules, a_weak_field_of_garbage_may_be_cleared_although_its_target_lives) {
   puppet_edges[0].cleared = GH_CLEARED_IN_GARBAGE;
   expect_neighbours(start, dead, "collect # clear 1 2", "ObjInv");
 }
+
+Test(rules, an_edge_takes_only_the_kinds_that_it_declares) {
+  puppet_edges[3].targets = 1 << 1;
+  expect_text(verdict_on("r0 = new\nr1 = new plain\nr0.meta = r1\nr0.meta = r0 # skipped\n"
+                         "r0.meta = nil\nr0.weak = r0\n"),
+              "held");
+}
+
+Test(rules, what_the_adapter_needs_for_itself_uses_up_no_refusal) {
+  expect_text(verdict_on("fail\nstep # borrow\nr0 = new # request\n"), "held");
+  cr_expect_eq(puppet_log.tally.counts[GH_COUNT_FAILED_ALLOCATIONS], 1);
+}

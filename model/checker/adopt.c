@@ -225,14 +225,20 @@ static bool adopt_fault(const adoption *self, gh_fault *fault) {
          refuse(self, "the fault '%s' names no invariant that must catch it", fault->name);
 }
 
+static bool check_edge(const adoption *self, const gh_edge *edge) {
+  if (edge->weak && edge->required)
+    return refuse(self, "the edge '%s' cannot be both weak and required", edge->name);
+  return !((uint64_t)edge->targets >> self->collector->kinds.count) ||
+         refuse(self, "the edge '%s' leads to a kind that is not declared", edge->name);
+}
+
 /* The lists are copies by now, so they can be changed. */
 static bool adopt_items(adoption *self) {
   bool sound = true;
   GH_EACH (kind, self->collector->kinds)
     sound = sound && adopt_kind(self, (gh_kind *)kind);
   GH_EACH (edge, self->collector->edges)
-    sound = sound && (!edge->weak || !edge->required ||
-                      refuse(self, "the edge '%s' cannot be both weak and required", edge->name));
+    sound = sound && check_edge(self, edge);
   GH_EACH (set, self->collector->root_sets)
     sound = sound && adopt_root_set(self, (gh_root_set *)set);
   GH_EACH (setting, self->collector->settings)

@@ -53,6 +53,10 @@ void gh_checker_free(gh_checker *checker) {
   free(checker);
 }
 
+const gh_collector *gh_collector_of(gh_host *host) {
+  return gh_checker_of(host)->collector;
+}
+
 static void forget_heap(gh_checker *checker) {
   gh_state *state = &checker->state;
   gh_follow_hooks(&checker->journal, false);
@@ -123,15 +127,11 @@ void gh_checker_start(gh_checker *checker, const uint64_t *settings, uint32_t fa
 
 /* Objects that end with their heap were not collected, so they do not count as freed. */
 static void end_heap(gh_checker *checker, void (*callback)(void *heap), void *heap) {
-  const gh_block *damaged;
-  gh_journal *journal = &checker->journal;
-  journal->blind |=
-      journal->hooks && checker->incremental && gh_find_stray_write(&checker->allocator, &damaged);
   gh_checker_settle_hooks(checker);
   if (!callback)
     return;
   uint64_t freed = checker->log->tally.counts[GH_COUNT_FREED];
-  gh_note_upheaval(journal);
+  gh_note_upheaval(&checker->journal);
   checker->log->progress++;
   checker->outside_operations = true;
   callback(heap);
@@ -158,7 +158,7 @@ void gh_checker_finish(gh_checker *checker) {
   if (!heap)
     return;
   end_heap(checker, checker->collector->close, heap);
-  if (checker->collector->close && gh_is_checked(checker))
+  if ((checker->collector->close || checker->log->must_repeat) && gh_is_checked(checker))
     gh_audit_lent_memory(checker);
 }
 

@@ -26,12 +26,13 @@ void gh_describe_mishap(gh_failure *failure, gh_mishap mishap, const char *witne
 void gh_checker_settle_hooks(gh_checker *checker) {
   gh_journal *journal = &checker->journal;
   const gh_block *damaged;
+  if (!checker->options.takes_shortcuts && !journal->hooks)
+    return;
   gh_test_hooks(journal);
-  journal->blind |= gh_is_hooked(journal) && !journal->strayed &&
-                    gh_find_stray_write(&checker->allocator, &damaged);
-  if (!journal->blind || !journal->hooks)
+  if (!journal->blind && !gh_find_stray_write(&checker->allocator, &damaged))
     return;
   checker->log->must_repeat = true;
+  checker->options.takes_shortcuts = false;
   gh_follow_hooks(journal, false);
   journal->hooks = NULL;
 }
@@ -39,6 +40,7 @@ void gh_checker_settle_hooks(gh_checker *checker) {
 void gh_stop(gh_checker *checker, gh_status status) {
   gh_checker_settle_hooks(checker);
   checker->log->status = status;
+  gh_give_notice(checker, GH_RUN_STOPS, status);
   checker->log->evaluating = false;
   if (checker->options.stop)
     checker->options.stop(checker->options.context);

@@ -194,6 +194,7 @@ void gh_finalize(gh_host *host, gh_node identity) {
     record_of(checker, identity)->flags |= GH_NODE_FINALIZED;
   gh_op deed = gh_detach_finalizer(checker, identity);
   gh_count(checker, GH_COUNT_FINALIZED);
+  gh_give_notice(checker, GH_FINALIZER_BEGINS, identity);
   if (deed.code != GH_OP_FINALIZE && gh_is_going(checker))
     interrupt_with(checker, identity, deed);
   if (finalizes_again(checker) && gh_is_checked(checker))

@@ -49,12 +49,12 @@ static gh_block *block_in_use(gh_checker *checker, const void *start) {
 }
 
 /* A block always moves when it is reallocated, so that a pointer to the old one is caught. */
-static void *reallocate(gh_host *host, void *start, size_t bytes) {
+static void *resize(gh_host *host, void *start, size_t bytes, bool is_request) {
   gh_checker *checker = gh_checker_of(host);
   if (start && !block_in_use(checker, start))
     return NULL;
   bool grows = bytes > (start ? gh_block_at(&checker->allocator, start)->size : 0);
-  if (grows && host->refuses(host))
+  if (grows && is_request && host->refuses(host))
     return NULL;
   gh_block *fresh = bytes ? gh_lend_block(&checker->allocator, bytes) : NULL;
   if (start && (fresh || !bytes)) {
@@ -70,6 +70,14 @@ static void *reallocate(gh_host *host, void *start, size_t bytes) {
   }
   checker->state.lent_bytes += fresh ? bytes : 0;
   return fresh ? fresh->start : NULL;
+}
+
+static void *reallocate(gh_host *host, void *start, size_t bytes) {
+  return resize(host, start, bytes, true);
+}
+
+static void *reallocate_surely(gh_host *host, void *start, size_t bytes) {
+  return resize(host, start, bytes, false);
 }
 
 static void *reserve(gh_host *host, size_t bytes) {
@@ -109,6 +117,7 @@ static void give_up(gh_host *host, const char *reason) {
 
 void gh_lend_services(gh_host *host) {
   host->reallocate = reallocate;
+  host->reallocate_surely = reallocate_surely;
   host->reserve = reserve;
   host->watch = watch;
   host->destroyed = destroyed;

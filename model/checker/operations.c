@@ -12,8 +12,10 @@ static bool is_storable(const gh_checker *checker, gh_slot slot, const gh_place 
   const gh_edge *edge =
       place->access == GH_EDGE ? &checker->collector->edges.items[place->index] : &plain;
   gh_value value = root(checker, slot);
-  return is_readable(checker, slot) &&
-         (value.node == GH_NO_ABS ? !edge->required : value.data <= edge->max_offset);
+  if (value.node == GH_NO_ABS)
+    return is_readable(checker, slot) && !edge->required;
+  return value.data <= edge->max_offset &&
+         (!edge->targets || edge->targets >> record_of(checker, value.node)->kind & 1);
 }
 
 static uint32_t field_at(const gh_checker *checker, const gh_place *place) {
@@ -385,5 +387,7 @@ void gh_checker_perform(gh_checker *checker, const gh_op *op) {
     checker->pace = (gh_pace){0};
   gh_count(checker, GH_COUNT_OPERATIONS);
   checker->log->tally.operations[op->code]++;
+  gh_give_notice(checker, GH_OPERATION_BEGINS, op->code);
   perform(checker, op);
+  gh_give_notice(checker, GH_OPERATION_ENDS, op->code);
 }

@@ -169,6 +169,7 @@ void gh_weaken(gh_builder *builder, gh_node node, unsigned weakness) {
   GH_EACH (edge, builder->collector->edges)
     is_conferred |= edge->sets_weakness;
   builder->graph->nodes.items[node].weakness = weakness & ANY_WEAKNESS;
+  note_edit(builder, node, GH_EDIT_ENTRIES);
   reconsider_weakness(builder, node);
   for (gh_node holder = 1; is_conferred && holder < builder->graph->nodes.count; holder++)
     if (builder->graph->nodes.items[holder].flags & GH_NODE_IN_USE)

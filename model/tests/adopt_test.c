@@ -111,6 +111,8 @@ Test(adoption, refuses_an_unsound_item) {
   EXPECT_WITH_ITEM(kinds, gh_kind, NULL, "box", .element = "p", .max_length = GH_MAX_FIELDS);
   EXPECT_WITH_ITEM(kinds, gh_kind, "the kind 'box' can have more than", "box", .head = "p",
                    .element = "p", .max_length = GH_MAX_FIELDS);
+  EXPECT_WITH_ITEM(edges, gh_edge, NULL, "next", .targets = 1);
+  EXPECT_WITH_ITEM(edges, gh_edge, "the edge 'next' leads to a kind that", "next", .targets = 2);
   EXPECT_WITH_ITEM(root_sets, gh_root_set, "the root set 'some' must have either", "some");
   EXPECT_WITH_ITEM(operations, gh_operation, "the operation 'poke' must have either", "poke");
   EXPECT_WITH_ITEM(settings, gh_setting, "the setting 'size' needs", "size", .standard = 1);

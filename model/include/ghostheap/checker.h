@@ -145,8 +145,8 @@ typedef struct gh_log {
   volatile uint64_t progress; /* grows with every operation and step */
   volatile bool evaluating;   /* the time now passing is the checker's own */
   gh_status status;
-  /* The store hooks missed a store, so whatever the status, this trace must be run again. The
-   * checker will do without them. */
+  /* A shortcut hid something, so whatever the status, this trace must be run again to see where it
+   * first fails. The checker will do without them. */
   bool must_repeat;
   gh_tally tally;     /* only ever added to */
   gh_failure failure; /* when GH_VIOLATED */
@@ -164,14 +164,22 @@ typedef enum gh_notice {
   GH_TRACING_ENDS,    /* the same */
   GH_NODE_BEGINS,     /* the node */
   GH_NODE_ENDS,
+  GH_OPERATION_BEGINS, /* its gh_opcode; it is in the tally already */
+  GH_OPERATION_ENDS,
+  GH_CALLBACK_CHECKED,   /* its gh_event; the spec has been evaluated after it */
+  GH_CHECKPOINT_CHECKED, /* its number; one that is passed over gives no notice */
+  GH_FINALIZER_BEGINS,   /* the node */
+  GH_RUN_STOPS,          /* its gh_status; the log has the failure */
 } gh_notice;
 
 typedef struct gh_checker_options {
   gh_depth depth;          /* at most the collector's */
   uint32_t register_count; /* the last one is nil */
   gh_checking checking;
-  bool stress;          /* a collection at every allocation */
-  gh_store_log *stores; /* optional: the plugin's, if it has store hooks */
+  bool stress; /* a collection at every allocation */
+  /* For a caller that heeds `must_repeat`: lent memory is audited only as a trace ends. */
+  bool takes_shortcuts;
+  gh_store_log *stores; /* optional, with that: the plugin's, if it has store hooks */
   /* Optional. Called as soon as the status is no longer GH_HELD, perhaps from deep inside the
    * collector. It need not return; the next gh_checker_start recovers. */
   void (*stop)(void *context);
@@ -194,6 +202,8 @@ const char *gh_clause_obstacle(const gh_clause *clause, const gh_collector *coll
 gh_checker *gh_checker_create(const gh_collector *collector, const gh_spec *spec,
                               gh_checker_options options, gh_log *log);
 void gh_checker_free(gh_checker *checker);
+/* The table that a host was lent to, for a callback that serves several. */
+const gh_collector *gh_collector_of(gh_host *host);
 
 /* Opens a fresh heap and checks it. `settings` must last until the heap is closed. A failure has a
  * witness only if `explain` is set. */
@@ -204,8 +214,8 @@ bool gh_checker_applies(const gh_checker *checker, const gh_op *op);
 void gh_checker_perform(gh_checker *checker, const gh_op *op);
 /* Closes the heap. The status must be GH_HELD. */
 void gh_checker_finish(gh_checker *checker);
-/* For a trace that ends in any other way, even in a signal handler: sets `must_repeat` if the store
- * hooks have missed a store. */
+/* For a trace that ends in any other way, even in a signal handler: sets `must_repeat` if a
+ * shortcut has hidden something. */
 void gh_checker_settle_hooks(gh_checker *checker);
 
 /* How many objects must live. It takes a pass over the graph. */

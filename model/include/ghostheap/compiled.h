@@ -138,7 +138,26 @@ typedef struct gh_clause {
 typedef struct gh_import {
   uint32_t site;
   bool is_variable;
+  gh_type type;
 } gh_import;
+
+/* The functions of a spec through which a report sees the heap. */
+typedef enum gh_lens {
+  GH_LENS_ROOT,
+  GH_LENS_FIELD,
+  GH_LENS_FIELD_COUNT,
+  GH_LENS_COLOR,
+  GH_LENS_FORWARDEE,
+  GH_LENS_REMEMBERED,
+  GH_LENS_MARKING,
+  GH_LENS_COUNT,
+} gh_lens;
+
+typedef struct gh_observer {
+  /* NULL if the spec has no such function. Operands that it does not take are ignored. */
+  uint64_t (*observe)(gh_evaluation *run, gh_state *state, uint64_t first, uint64_t second);
+  uint32_t uses;
+} gh_observer;
 
 typedef struct gh_spec {
   const gh_site *sites;
@@ -149,6 +168,7 @@ typedef struct gh_spec {
   /* Each is true if all of its members are, and takes one pass where they would take one each. */
   const gh_clause *groups;
   size_t group_count;
+  gh_observer observers[GH_LENS_COUNT];
 } gh_spec;
 
 #define GH_SPEC_SYMBOL "gh_compiled_spec"

@@ -122,6 +122,7 @@ typedef struct gh_edge {
   gh_clearing cleared;    /* if it is weak */
   bool required;          /* it is never nil, and in a new object leads to that object */
   uint32_t max_offset;    /* it can hold an interior pointer, or a tag, of up to this many bytes */
+  uint32_t targets;       /* bit i: it can lead to an object of kind i; zero is any kind */
 } gh_edge;
 
 /* Roots other than the registers, written `NAME.3`. A fixed set has `layout`, with a letter for
@@ -215,6 +216,9 @@ struct gh_host {
   /* The body of every finalizer. It may call `revive`, `copy`, `allocate`, `collect` and
    * `peek_root`, so those must work from wherever the runtime runs its finalizers. */
   void (*finalize)(gh_host *host, gh_node identity);
+  /* As `reallocate`, and for the same blocks, but this is no request and is never refused. It is
+   * for what the adapter itself needs, such as room to peek. */
+  void *(*reallocate_surely)(gh_host *host, void *block, size_t bytes);
 };
 
 /* A list carries the size of its items, so that they too can grow at their end. */
