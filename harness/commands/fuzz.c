@@ -222,20 +222,35 @@ static void note_stability(account *books, const instance *own) {
   free(path);
 }
 
-static bool run_instances(campaign *self, const char *seeds, gh_error *error) {
-  bool usable = true;
+static bool claim_instances(campaign *self, gh_error *error) {
+  bool usable = make_folder(self->folder, 0777, error);
   for (instance own = {0}; usable && self->instances.count < self->plan->jobs;)
     if ((usable = claim_instance(self, &own, error)))
       GH_PUSH(self->instances, own);
-  if (!usable)
-    return false;
+  return usable;
+}
+
+static bool run_instances(campaign *self, const char *seeds, gh_error *error) {
   GH_EACH (own, self->instances)
     start_instance(self, own, seeds);
-  usable = supervise(self, error);
+  bool usable = supervise(self, error);
   GH_EACH (own, self->instances) {
     note_stability(self->books, own);
     afl_process_free(&own->fuzzer);
   }
+  return usable;
+}
+
+/* The seeds are named after an instance, so that no other run changes them while AFL++ reads. */
+static bool sow_and_run(campaign *self, gh_error *error) {
+  const char *first = strrchr(self->instances.items[0].folder, '/') + 1;
+  char *seeds = gh_format("%s/.%s.seeds", self->folder, first);
+  bool usable =
+      write_seeds(seeds, self->given, self->plan, self->books->seed, take_failure, self, error);
+  self->books->setup_seconds = seconds_spent(self->books);
+  if (usable && has_budget_left(self))
+    usable = run_instances(self, seeds, error);
+  free(seeds);
   return usable;
 }
 
@@ -260,12 +275,8 @@ static bool distil_queues(const campaign *self, gh_error *error) {
 static bool run_campaign(const options *given, const search_plan *plan, account *books,
                          gh_error *error) {
   campaign self = {given, plan, books, campaign_folder(given, &plan->header)};
-  char *seeds = gh_format("%s/.seeds", self.folder);
   bool usable = check_fuzzing_is_built(error) && take_old_failures(&self, error) &&
-                write_seeds(seeds, given, plan, books->seed, take_failure, &self, error);
-  books->setup_seconds = seconds_spent(books);
-  if (usable && has_budget_left(&self))
-    usable = run_instances(&self, seeds, error);
+                claim_instances(&self, error) && sow_and_run(&self, error);
   if (usable && value_of(given, OPTION_DISTIL))
     usable = distil_queues(&self, error);
   GH_EACH (own, self.instances) {
@@ -274,7 +285,6 @@ static bool run_campaign(const options *given, const search_plan *plan, account 
   }
   free(self.instances.items);
   free(self.folder);
-  free(seeds);
   return usable;
 }
 

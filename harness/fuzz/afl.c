@@ -10,62 +10,72 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define TARGET "../../ghostheap-fuzz-target"
+#define TARGET "libexec/ghostheap-fuzz-target"
 
 enum { OUTPUT_SHOWN = 700, NOT_FOUND = 127, POLITE_TRIES = 250 };
 
 bool check_fuzzing_is_built(gh_error *error) {
-  char *target = library_path(TARGET);
+  char *target = installed_path(TARGET);
   bool is_there = access(target, X_OK) == 0;
   free(target);
   return is_there ||
          gh_fail(error, "this ghostheap was built without AFL++; install afl++ and build it again");
 }
 
-static void add_target(path_list *arguments, const options *given, char *ledger_path) {
-  GH_PUSH(*arguments, gh_format("--"));
-  GH_PUSH(*arguments, library_path(TARGET));
-  spell_options(arguments, given, TARGET_OPTIONS);
-  GH_PUSH(*arguments, gh_format("--"));
-  GH_PUSH(*arguments, gh_format("%s", given->operands.items[0]));
-  GH_PUSH(*arguments, ledger_path);
-  GH_PUSH(*arguments, NULL);
+static void add_copies(path_list *list, const char *const *words) {
+  for (; *words; words++)
+    GH_PUSH(*list, gh_format("%s", *words));
+}
+
+/* The one after the last is unset, in case it is inherited. */
+static void add_target_arguments(path_list *settings, const options *given,
+                                 const char *ledger_path) {
+  path_list words = {0};
+  spell_options(&words, given, TARGET_OPTIONS);
+  add_copies(&words, (const char *[]){"--", given->operands.items[0], ledger_path, NULL});
+  for (size_t i = 0; i < words.count; i++)
+    GH_PUSH(*settings, gh_format(TARGET_ARGUMENT "=%s", i + 1, words.items[i]));
+  GH_PUSH(*settings, gh_format(TARGET_ARGUMENT, words.count + 1));
+  path_list_free(&words);
 }
 
 /* The first three take the place of system settings. AFL++ sets the sanitizers' options itself, and
  * its own trimming would cut a recipe between steps. */
-void start_afl(afl_process *self, const char *const *words, const options *given) {
+static path_list settings_for(const options *given, const char *ledger_path) {
+  static const char *const fixed[] = {
+      "AFL_SKIP_CPUFREQ=1", "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1",
+      "AFL_NO_AFFINITY=1",  "AFL_NO_UI=1",
+      "AFL_AUTORESUME=1",   "AFL_CUSTOM_MUTATOR_ONLY=1",
+      "AFL_DISABLE_TRIM=1", "AFL_FAST_CAL=1",
+      "AFL_IMPORT_FIRST=1", "ASAN_OPTIONS",
+      "UBSAN_OPTIONS",      NULL};
+  path_list settings = {0};
   char *mutator = library_path("afl-mutator.so");
-  char *mutator_setting = gh_format("AFL_CUSTOM_MUTATOR_LIBRARY=%s", mutator);
-  char *settings[] = {"AFL_SKIP_CPUFREQ=1",
-                      "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1",
-                      "AFL_NO_AFFINITY=1",
-                      "AFL_NO_UI=1",
+  add_copies(&settings, fixed);
+  GH_PUSH(settings, gh_format("AFL_CUSTOM_MUTATOR_LIBRARY=%s", mutator));
+  add_target_arguments(&settings, given, ledger_path);
+  GH_PUSH(settings, NULL);
+  free(mutator);
+  return settings;
+}
 
-                      "AFL_AUTORESUME=1",
-
-                      "AFL_CUSTOM_MUTATOR_ONLY=1",
-                      "AFL_DISABLE_TRIM=1",
-                      "AFL_FAST_CAL=1",
-                      "AFL_IMPORT_FIRST=1",
-                      mutator_setting,
-                      "ASAN_OPTIONS",
-                      "UBSAN_OPTIONS",
-                      NULL};
+void start_afl(afl_process *self, const char *const *words, const options *given) {
   char *shared;
   char *log;
   *self = (afl_process){.ledger_file = make_memory_file(LEDGER_BYTES, &shared),
                         .output = make_memory_file(0, &log)};
   self->ledger = map_file(shared, LEDGER_BYTES);
+  path_list settings = settings_for(given, shared);
   path_list arguments = {0};
-  for (; *words; words++)
-    GH_PUSH(arguments, gh_format("%s", *words));
-  add_target(&arguments, given, shared);
-  self->child = spawn_program(arguments.items, settings, self->output);
+  add_copies(&arguments, words);
+  GH_PUSH(arguments, gh_format("--"));
+  GH_PUSH(arguments, installed_path(TARGET));
+  GH_PUSH(arguments, NULL);
+  self->child = spawn_program(arguments.items, settings.items, self->output);
   path_list_free(&arguments);
+  path_list_free(&settings);
+  free(shared);
   free(log);
-  free(mutator_setting);
-  free(mutator);
 }
 
 void pause_briefly(void) {

@@ -12,6 +12,10 @@
   (1U << OPTION_FAULT | 1U << OPTION_SPEC | 1U << OPTION_SET | 1U << OPTION_GC_STRESS |            \
    1U << OPTION_CHECKING)
 
+/* The target's arguments, numbered from 1, are in the environment. On its command line AFL++ would
+ * replace the "@@" in any of them. */
+#define TARGET_ARGUMENT "GHOSTHEAP_FUZZ_ARGUMENT_%zu"
+
 /* What the target tells the campaign, in memory that they share. So a failure is known whether or
  * not AFL++ takes it for one, and whether or not there is room on the disk. */
 typedef struct ledger {

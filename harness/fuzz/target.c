@@ -1,6 +1,7 @@
-/* What AFL++ runs, behind its driver for libFuzzer's interface:
+/* What AFL++ runs, behind its driver for libFuzzer's interface. Its arguments, which come as
+ * afl.h says, are:
  *
- *     ghostheap-fuzz-target [OPTION...] COLLECTOR LEDGER
+ *     [OPTION...] COLLECTOR LEDGER
  *
  * An input is a recipe, and a violation is an abort. The ledger is in a file that the
  * campaign reads. Features and the branches of an instrumented collector share the coverage map. */
@@ -45,8 +46,22 @@ static void feel(void *context, uint32_t feature) {
   __afl_area_ptr[guards[feature]] = 1;
 }
 
-static bool set_up(int argc, char **argv, gh_error *error) {
-  if (!parse_options(&given, TARGET_OPTIONS, argc, argv, error))
+static bool read_arguments(char *program, gh_error *error) {
+  path_list words = {0};
+  for (char *word = program; word;) {
+    GH_PUSH(words, word);
+    char *name = gh_format(TARGET_ARGUMENT, words.count);
+    word = getenv(name);
+    free(name);
+  }
+  GH_PUSH(words, NULL);
+  bool parsed = parse_options(&given, TARGET_OPTIONS, (int)words.count - 1, words.items, error);
+  free(words.items);
+  return parsed;
+}
+
+static bool set_up(char *program, gh_error *error) {
+  if (!read_arguments(program, error))
     return false;
   if (given.operands.count != 2)
     return gh_fail(error, "this program is for `ghostheap fuzz` to run");
@@ -71,7 +86,7 @@ static void refuse_to_exit(void) {
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
   gh_error error;
   follow_parent(SIGKILL);
-  if (!set_up(*argc, *argv, &error))
+  if (!set_up(**argv, &error))
     _exit((int)complain(&error));
   release_when_detached(getenv("__AFL_SHM_ID"));
   release_when_detached(getenv("__AFL_SHM_FUZZ_ID"));
@@ -84,7 +99,6 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
 
 /* The driver tries a few bytes of its own first, which are not worth a finding. */
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-
   static pid_t follower;
   if (size < offsetof(recipe, steps))
     return 0;

@@ -1,6 +1,5 @@
 #include "junit.h"
 
-#include "json.h"
 #include "text.h"
 
 #include <stdlib.h>
@@ -12,27 +11,13 @@ typedef struct suite {
   size_t counts[EXIT_INCONCLUSIVE + 1];
 } suite;
 
-/* XML has no place for control characters, U+FFFE, U+FFFF or bytes that are not UTF-8. */
-static void put_escaped(FILE *out, const char *text) {
-  json_t *valid = string_json(text);
-  for (const char *next = json_string_value(valid); *next; next++) {
-    bool is_noncharacter = !strncmp(next, "\xef\xbf\xbe", 3) || !strncmp(next, "\xef\xbf\xbf", 3);
-    if (strchr("<>&\"", *next))
-      fprintf(out, "&#%d;", *next);
-    else
-      put_text(out, is_noncharacter ? "?" : (char[]){*next, '\0'});
-    next += is_noncharacter ? 2 : 0;
-  }
-  json_decref(valid);
-}
-
 static void put_finding(FILE *out, const finding *found) {
   char *text;
   size_t length;
   FILE *plain = gh_open_text(&text, &length);
   print_finding(plain, found);
   fclose(plain);
-  put_escaped(out, text);
+  put_markup(out, text);
   free(text);
 }
 
@@ -40,11 +25,11 @@ static void add_case(suite *self, test_case result, const finding *found) {
   const char *element = result.verdict == EXIT_VIOLATED ? "failure" : "error";
   self->counts[result.verdict]++;
   fprintf(self->out, "  <testcase classname=\"ghostheap.%s\" name=\"", self->name);
-  put_escaped(self->out, result.path);
+  put_markup(self->out, result.path);
   fputs("\">", self->out);
   if (result.verdict != EXIT_HELD) {
     fprintf(self->out, "<%s message=\"", element);
-    put_escaped(self->out, result.remark);
+    put_markup(self->out, result.remark);
     fputs("\">", self->out);
     if (found)
       put_finding(self->out, found);
@@ -88,7 +73,7 @@ bool write_junit(const char *path, const account *books, const subject *checked,
                          "errors=\"%zu\" time=\"%.3f\">\n%s</testsuite>\n",
                          self.name, self.counts[EXIT_HELD] + failures + errors, failures, errors,
                          seconds_spent(books), cases);
-  bool written = write_file(path, text, error);
+  bool written = write_output(path, text, error);
   free(text);
   free(cases);
   return written;

@@ -4,7 +4,6 @@
 #include "../trace/write.h"
 #include "surfaces.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -28,15 +27,6 @@ const char *const counter_names[GH_COUNTER_COUNT] = {
     [GH_COUNT_PASSED_OVER] = "passed_over",
 };
 
-static void put_character(FILE *out, char character) {
-  fputc(iscntrl((unsigned char)character) && !strchr("\n\t", character) ? '?' : character, out);
-}
-
-void put_text(FILE *out, const char *text) {
-  for (; *text; text++)
-    put_character(out, *text);
-}
-
 exit_code complain(const gh_error *error) {
   hide_progress();
   put_text(stderr, error->message);
@@ -44,45 +34,32 @@ exit_code complain(const gh_error *error) {
   return EXIT_BAD_INPUT;
 }
 
-static void put_indented(FILE *out, const char *indent, const char *text) {
-  for (; *text; text += *text == '\n') {
-    fputs(indent, out);
-    for (; *text && *text != '\n'; text++)
-      put_character(out, *text);
-    fputc('\n', out);
-  }
-}
-
-static void put_shell_word(FILE *out, const char *text) {
-  const char *unusual = text;
-  while (isalnum((unsigned char)*unusual) || (*unusual && strchr("+,-./:@_", *unusual)))
-    unusual++;
-  const char *quote = *unusual ? "'" : "";
-  fputs(quote, out);
-  for (; *text; text++)
-    fprintf(out, *text == '\'' ? "'\\'%c" : "%c", *text);
-  fputs(quote, out);
-}
-
 static void put_option(FILE *out, const char *option, const char *value) {
   fprintf(out, " %s", option);
   put_shell_word(out, value);
 }
 
-char *replay_command(const finding *found) {
+/* Every command that takes a trace has these options. */
+static char *command_for(const finding *found, const char *verb, const char *ending) {
   char *text;
   size_t length;
   FILE *out = gh_open_text(&text, &length);
   put_shell_word(out, program_invocation_name);
-  put_option(out, found->path[0] == '-' ? "replay ./" : "replay ", found->path);
+  fprintf(out, " %s", verb);
+  put_option(out, found->path[0] == '-' ? "./" : "", found->path);
   if (!found->subject.plugin->shipped && !found->overrides)
     put_option(out, "--collector ", found->subject.plugin->path);
   if (found->subject.spec_path)
     put_option(out, "--spec ", found->subject.spec_path);
   for (const char *const *word = found->overrides; word && *word; word++)
     put_option(out, "", *word);
+  fputs(ending, out);
   fclose(out);
   return text;
+}
+
+char *replay_command(const finding *found) {
+  return command_for(found, "replay", "");
 }
 
 static void print_ops(FILE *out, const finding *found) {
@@ -109,6 +86,12 @@ static void print_section(FILE *out, const char *title, const char *text) {
     fprintf(out, "\n  %s:\n", title);
     put_indented(out, "    ", text);
   }
+}
+
+/* Frees the command. */
+static void print_command(FILE *out, const char *title, char *command) {
+  print_section(out, title, command);
+  free(command);
 }
 
 static void print_trace(FILE *out, const finding *found) {
@@ -149,9 +132,8 @@ void print_finding(FILE *out, const finding *found) {
   print_section(out, "Path from a root", failure->path);
   print_blame(out, &found->blame);
   if (found->path) {
-    char *command = replay_command(found);
-    print_section(out, "Replay", command);
-    free(command);
+    print_command(out, "Replay", replay_command(found));
+    print_command(out, "Picture", command_for(found, "report", " --format html > report.html"));
   }
   fputc('\n', out);
   fflush(out);

@@ -3,9 +3,8 @@
 #define HARNESS_TEXT_H
 
 #include "../search/account.h"
+#include "quoting.h"
 
-/* Writes text that came from outside, with nothing in it that a terminal would obey. */
-void put_text(FILE *out, const char *text);
 /* Prints the error, and returns EXIT_BAD_INPUT. */
 exit_code complain(const gh_error *error);
 

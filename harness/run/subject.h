@@ -13,7 +13,7 @@ typedef struct subject {
   const char *spec_path; /* NULL unless the user named it */
   gh_depth depth;
   gh_checking checking;
-  struct recording *recording; /* NULL, or shared memory for what the collector does */
+  struct recording *recording; /* NULL, or what watches the run */
 } subject;
 
 /* Fills in `build` and `spec`. Unless the user named a spec, it is the collector's own NAME.gcspec,

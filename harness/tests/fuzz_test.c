@@ -6,7 +6,7 @@
 
 static void enter(void) {
   enter_scratch();
-  if (access(BUILD_DIR "/ghostheap-fuzz-target", X_OK) != 0)
+  if (access(BUILD_DIR "/libexec/ghostheap-fuzz-target", X_OK) != 0)
     cr_skip_test("built without AFL++");
 }
 
@@ -75,8 +75,9 @@ static void disrupt(const char *deed) {
               "until grep -q Replay: log && test -e ghostheap-out/afl-*/job_0/fuzzer_stats; do "
               "kill -0 $! || exit 1; sleep 0.02; done\n"
               "%s\nwait $!\necho exit $? >>log\n"
-              "for i in $(seq 500); do pgrep -f \"$PWD/[t]oy.so\" >left || exit 0; sleep 0.02; "
-              "done\nexit 1\n",
+              "for i in $(seq 500); do\n"
+              "  pwdx $(pgrep 'ghostheap|afl-fuzz') | grep -qF \": $PWD\" || exit 0\n"
+              "  sleep 0.02\ndone\nexit 1\n",
               deed);
   cr_assert_eq(shell(text_of("sh %s 2>/dev/null", save("script", script))), 0, "%s",
                contents_of("log"));
@@ -91,6 +92,13 @@ Test(fuzz, keeps_its_findings_and_says_so_when_afl_dies) {
   disrupt("pkill -P $! afl-fuzz");
   expect_part(contents_of("log"), "afl-fuzz exited with status");
   expect_part(contents_of("log"), "exit 1");
+}
+
+Test(fuzz, takes_paths_that_hold_what_afl_would_replace) {
+  cr_assert_eq(shell("cp " TOY " a@@.so"), 0);
+  save("b@@.gcspec", "invariant Any: size(toAbs) >= 0\n");
+  const json_t *report = ghostheap_json(0, "fuzz a@@.so --spec b@@.gcspec --out c@@" BRIEF);
+  cr_expect_geq(integer_at(report, "ops"), 20000);
 }
 
 Test(fuzz, says_what_is_missing) {
