@@ -48,7 +48,11 @@ static bool is_news(check *self, const finding *found) {
 static bool take_failure(void *context, finding *sighting) {
   check *self = context;
   bool repeats = investigate(sighting);
-  if (!repeats)
+  if (!repeats && was_interrupted())
+    raise_doubt(&self->books,
+                "%s failed, and the search was interrupted before that was confirmed.",
+                sighting->failure.invariant);
+  else if (!repeats)
     raise_doubt(&self->books,
                 "%s failed during the search, but not when that trace ran in a fresh process.\n"
                 "The collector keeps state from one heap to the next, or is not deterministic.",

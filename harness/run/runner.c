@@ -1,6 +1,7 @@
 #include "runner.h"
 
 #include "../system/linux.h"
+#include "../trace/syntax.h"
 #include "recorder.h"
 
 #include <setjmp.h>
@@ -19,10 +20,10 @@ struct runner {
   const gh_op *op; /* the one being performed */
   bool *written;   /* by live object */
   bool spoilt;     /* a heap has left something behind in this process */
+  size_t owed;     /* operations that the trace must get through, even if time is up */
   jmp_buf stopped;
   recorder recorder;
-  dice luck;          /* for the trace under way */
-  const recipe *plan; /* NULL unless it follows one */
+
   sensor sensor;
 };
 
@@ -54,19 +55,21 @@ static void abandon_trace(void *context) {
   longjmp(self->stopped, 1);
 }
 
-static void prepare_checker(runner *self) {
+static void prepare_checker(runner *self, bool repeats) {
   const subject *checked = self->subject;
   bool stress = self->job->header.settings[SETTING_STRESS];
   if (self->register_count == register_count_of(&self->job->header) && self->stress == stress)
     return;
   self->stress = stress;
+  bool shortcuts = checked->checking == GH_CHECK_INCREMENTAL && !repeats;
   discard_checker(self);
   self->register_count = register_count_of(&self->job->header);
   gh_checker_options options = {.depth = checked->depth,
                                 .register_count = self->register_count,
                                 .checking = checked->checking,
                                 .stress = stress,
-                                .stores = self->job->without_hooks ? NULL : checked->build->stores,
+                                .takes_shortcuts = shortcuts,
+                                .stores = shortcuts ? checked->build->stores : NULL,
                                 .stop = abandon_trace,
                                 .context = self,
                                 .notice = checked->recording ? record : NULL,
@@ -87,6 +90,10 @@ static void open_heap(void *context) {
 
 static void perform_op(void *context) {
   runner *self = context;
+  const gh_graph *graph = &gh_checker_state(self->checker)->graph;
+  bool builds = self->op->code == GH_OP_NEW || builds_structure(self->op->code);
+  self->job->heap_size = graph->nodes.count + graph->fields.count + graph->roots.count +
+                         (builds ? self->op->number : 0);
   self->job->guide.performed = self->job->performed;
   if (self->sensor.sink)
     sense_before(&self->sensor, self->op);
@@ -115,7 +122,7 @@ static bool perform(void *context, const gh_op *op) {
     lseek(STDERR_FILENO, 0, SEEK_SET);
   self->op = op;
   call_on_fixed_stack(perform_op, self);
-  return wants_more(work);
+  return wants_more(work) || work->performed < self->owed;
 }
 
 static void perform_given(runner *self) {
@@ -144,32 +151,35 @@ static void attempt_trace(runner *self) {
   job *work = self->job;
   const batch *stretch = &work->batch;
   work->performed = 0;
+  work->heap_size = self->register_count;
   sense_new_heap(&self->sensor);
   call_on_fixed_stack(open_heap, self);
   if (stretch->quota == 0)
     perform_given(self);
   else if (stretch->live.count > 0)
-    perform_live(self, self->luck);
-  else if (self->plan)
-    follow_recipe(self->plan, &work->header, self->checker, perform, self);
+    perform_live(self, work->origin.luck);
+  else if (work->origin.plan)
+    follow_recipe(work->origin.plan, &work->header, self->checker, perform, self);
   else
-    generate_trace(self->luck, stretch->workload, &work->header, self->checker, perform, self);
+    generate_trace(work->origin.luck, stretch->workload, &work->header, self->checker, perform,
+                   self);
   end_recording(&self->recorder);
   call_on_fixed_stack(close_heap, self);
 }
 
-static void plan_trace(runner *self) {
-  job *work = self->job;
+static void plan_trace(job *work) {
   const batch *stretch = &work->batch;
-  uint64_t identity[] = {stretch->seed, stretch->number, stretch->first_trace + work->traces};
-  self->luck = seeded(identity, GH_COUNT_OF(identity));
-  self->plan = stretch->recipe;
+  origin *next = &work->origin;
+  uint64_t identity[] = {stretch->seed, stretch->number, stretch->first_trace + ++work->traces};
+  memcpy(next->counts, work->log.tally.counts, sizeof next->counts);
+  next->luck = seeded(identity, GH_COUNT_OF(identity));
+  next->plan = stretch->recipe;
   if (stretch->pools.found && stretch->workload == WORKLOAD_MIXED)
-    self->plan = propose(&self->job->guide, work->header.collector, &self->luck);
-  if (self->plan)
-    adopt_settings(self->plan, &work->header);
+    next->plan = propose(&work->guide, work->header.collector, &next->luck);
+  if (next->plan)
+    adopt_settings(next->plan, &work->header);
   else if (stretch->quota > 0 && stretch->live.count == 0)
-    draw_settings(&self->luck, &work->header);
+    draw_settings(&next->luck, &work->header);
 }
 
 static void attempt_until_stopped(runner *self) {
@@ -177,23 +187,25 @@ static void attempt_until_stopped(runner *self) {
     attempt_trace(self);
 }
 
-static void run_trace(runner *self) {
+/* If it now holds, the failure that was seen the first time still stands. */
+static void repeat_trace(runner *self) {
   gh_log *log = &self->job->log;
-  uint64_t counts[GH_COUNTER_COUNT];
-  memcpy(counts, log->tally.counts, sizeof counts);
-  self->job->traces++;
-  plan_trace(self);
+  gh_status first = log->status;
+  memcpy(log->tally.counts, self->job->origin.counts, sizeof log->tally.counts);
   attempt_until_stopped(self);
-  if (log->must_repeat) {
-    memcpy(log->tally.counts, counts, sizeof counts);
-    attempt_until_stopped(self);
-  }
-  for (size_t i = 0; self->written && i < self->job->batch.live.count; i++)
-    self->job->figures.objects_written += self->written[i];
-  if (self->job->guide.pools.found && log->status == GH_HELD)
-    learn_from(&self->job->guide, &self->job->header,
-               self->plan ? self->plan->habits : self->luck.state, self->job->ops,
-               log->tally.counts[GH_COUNT_REFUSED] != counts[GH_COUNT_REFUSED]);
+  if (log->status == GH_HELD)
+    log->status = first;
+}
+
+static void take_stock(runner *self) {
+  job *work = self->job;
+  const origin *start = &work->origin;
+  for (size_t i = 0; self->written && i < work->batch.live.count; i++)
+    work->figures.objects_written += self->written[i];
+  if (work->guide.pools.found && work->log.status == GH_HELD)
+    learn_from(&work->guide, &work->header, start->plan ? start->plan->habits : start->luck.state,
+               work->ops,
+               work->log.tally.counts[GH_COUNT_REFUSED] != start->counts[GH_COUNT_REFUSED]);
 }
 
 static void prepare_feedback(runner *self) {
@@ -207,19 +219,34 @@ static void prepare_feedback(runner *self) {
 
 bool is_unfinished(const job *work) {
   bool is_single = work->batch.live.count > 0 || work->batch.recipe;
-  return work->log.status == GH_HELD && wants_more(work) && !is_single;
+  return work->log.must_repeat || (work->log.status == GH_HELD && wants_more(work) && !is_single);
+}
+
+static void run_trace(runner *self) {
+  job *work = self->job;
+  bool repeats = work->log.must_repeat;
+  work->log.must_repeat = false;
+  self->owed = repeats ? work->performed : 0;
+  prepare_checker(self, repeats);
+  prepare_feedback(self);
+  if (repeats) {
+    repeat_trace(self);
+  } else {
+    plan_trace(work);
+    attempt_until_stopped(self);
+  }
+  if (!work->log.must_repeat)
+    take_stock(self);
 }
 
 bool run_job(runner *self) {
-  prepare_checker(self);
-  prepare_feedback(self);
   do
     run_trace(self);
   while (is_unfinished(self->job) && !self->spoilt);
   return !self->spoilt;
 }
 
-void runner_settle_hooks(runner *self) {
+void runner_look_back(runner *self) {
   if (self->checker)
     gh_checker_settle_hooks(self->checker);
 }

@@ -28,6 +28,13 @@ typedef struct live_figures {
 /* The operations of a live trace that build its heap. */
 enum { LIVE_SETUP_OPS = 2 };
 
+/* What it takes to run a trace again. */
+typedef struct origin {
+  dice luck;
+  const recipe *plan;                /* NULL unless it follows one */
+  uint64_t counts[GH_COUNTER_COUNT]; /* as it began */
+} origin;
+
 /* What is to be run, and what came of it. A supervisor can read it while it runs, or after a
  * crash, since an operation is written down before it is performed. */
 typedef struct job {
@@ -36,14 +43,16 @@ typedef struct job {
   const gh_op *given;
   size_t given_count;
   bool explain;
-  bool without_hooks; /* they proved blind in a process that did not survive */
+
   volatile bool stop; /* end after this operation */
 
   gh_log log;
-  guide guide; /* here, since a batch can outlast a process */
+  guide guide;   /* these two are here, since a job can outlast a process */
+  origin origin; /* of the latest trace */
   live_figures figures;
   uint64_t traces;
   volatile size_t performed; /* in the latest trace */
+  volatile size_t heap_size; /* objects, fields and roots, with those that it is about to make */
   size_t capacity;           /* of `ops`, which has as many of those as fit */
   gh_op ops[];
 } job;
@@ -54,9 +63,9 @@ runner *runner_create(const subject *checked, job *work);
 void runner_free(runner *self);
 /* Stops at the first failure. Returns whether the process is fit for another job. */
 bool run_job(runner *self);
-/* Whether run_job left some of a batch for another process to do. */
+/* Whether run_job left some of the job for another process to do. */
 bool is_unfinished(const job *work);
 /* For a process that is dying: see gh_checker_settle_hooks. */
-void runner_settle_hooks(runner *self);
+void runner_look_back(runner *self);
 
 #endif

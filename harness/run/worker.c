@@ -13,7 +13,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { TICK_MILLISECONDS = 5, DYING_MILLISECONDS = 2000 };
+enum { TICK_MILLISECONDS = 5, DYING_MILLISECONDS = 2000, GRACE_SECONDS = 5 };
+/* The patience is given once more for each so many objects, fields and roots. */
+enum { HEAP_PER_PATIENCE = 1 << 20 };
 enum { OUTPUT_KEPT = 1 << 20, OUTPUT_SHOWN = 3000, SIGNAL_STACK = 1 << 16 };
 
 /* Shared with the child. The job follows it, and then room for a given trace. */
@@ -33,7 +35,6 @@ struct worker {
   int channel;
   bool busy;
 
-  trace_header header; /* as the job began */
   uint64_t patience;
   uint64_t progress;
   double looked_at;
@@ -44,9 +45,9 @@ struct worker {
 static last_words *own_words;
 static runner *own_runner;
 
-/* A store that the hooks missed may be why the child is ending. */
+/* Something that a shortcut hid may be why the child is ending. */
 static void look_back(void) {
-  runner_settle_hooks(own_runner);
+  runner_look_back(own_runner);
 }
 
 static void note_signal(int number, siginfo_t *details, void *context) {
@@ -71,6 +72,10 @@ static void watch_for_death(void) {
       sigaction(fatal[i], &action, NULL);
   }
   atexit(look_back);
+  void (*set_death_callback)(void (*callback)(void));
+  *(void **)&set_death_callback = dlsym(RTLD_DEFAULT, "__sanitizer_set_death_callback");
+  if (set_death_callback)
+    set_death_callback(look_back);
 }
 
 static void note_exhaustion(void *context) {
@@ -147,6 +152,7 @@ static void spawn(worker *self) {
 
 static void resume(worker *self) {
   *self->words = (last_words){0};
+  self->job->log.evaluating = false;
   if (!self->child)
     spawn(self);
   self->busy = true;
@@ -155,27 +161,20 @@ static void resume(worker *self) {
   send(self->channel, "", 1, MSG_NOSIGNAL);
 }
 
-static void launch(worker *self) {
+static void start(worker *self, const trace_header *header, uint64_t patience) {
   job *work = self->job;
-  work->header = self->header;
+  self->patience = patience;
+  work->explain = self->output >= 0;
+  work->stop = false;
+  work->header = *header;
   work->traces = 0;
   work->performed = 0;
   work->figures = (live_figures){0};
   work->guide.swept = NULL;
   work->log.status = GH_HELD;
-  work->log.evaluating = false;
   work->log.must_repeat = false;
   work->log.tally = (gh_tally){0};
   resume(self);
-}
-
-static void start(worker *self, const trace_header *header, uint64_t patience) {
-  self->header = *header;
-  self->patience = patience;
-  self->job->explain = self->output >= 0;
-  self->job->stop = false;
-  self->job->without_hooks = false;
-  launch(self);
 }
 
 void worker_start_trace(worker *self, const trace *given, uint64_t patience) {
@@ -205,11 +204,7 @@ double worker_stall(const worker *self) {
 }
 
 static void record_mishap(worker *self, gh_mishap mishap, const char *what) {
-  if (self->job->log.must_repeat) {
-    self->job->without_hooks = true;
-    launch(self);
-    return;
-  }
+
   if (self->job->log.status != GH_HELD || self->words->leaving)
     return;
   char *said = self->output >= 0 ? read_scratch_file(self->output, OUTPUT_SHOWN) : NULL;
@@ -238,10 +233,9 @@ static void hear_from(worker *self) {
   if (read(self->channel, &byte, 1) == 1)
     return;
   int status = end_child(self);
-  if (self->words->leaving && is_unfinished(self->job))
+  record_crash(self, status);
+  if (is_unfinished(self->job))
     resume(self);
-  else
-    record_crash(self, status);
 }
 
 /* Gives a child that is stuck the chance to look back. */
@@ -262,16 +256,18 @@ static void look_in_on(worker *self) {
   bool stuck = work->log.progress == self->progress && !work->log.evaluating;
   self->progress = work->log.progress;
   self->looked_at = now;
-  if (self->stalled < (double)self->patience)
+  uint64_t patience = self->patience * (1 + work->heap_size / HEAP_PER_PATIENCE);
+  if (self->stalled < (double)patience)
     return;
-  if (stuck && self->subject->build->stores)
+  if (stuck)
     abort_child(self);
   end_child(self);
   char what[80];
-  snprintf(what, sizeof what, "the collector had not returned after %" PRIu64 " ms",
-           self->patience);
+  snprintf(what, sizeof what, "the collector had not returned after %" PRIu64 " ms", patience);
   if (stuck)
     record_mishap(self, GH_HANG, what);
+  if (stuck && is_unfinished(self->job))
+    resume(self);
 }
 
 void workers_wait(worker *const *workers, size_t count) {
@@ -288,16 +284,26 @@ void workers_wait(worker *const *workers, size_t count) {
   free(channels);
 }
 
-const job *worker_run_trace(worker *self, const trace *given, uint64_t patience, bool insists) {
-  worker_start_trace(self, given, patience);
+static bool has_had_its_grace(void) {
+  static double first_asked;
+  first_asked = first_asked > 0 ? first_asked : seconds_now();
+  return seconds_now() - first_asked > GRACE_SECONDS;
+}
+
+const job *worker_finish(worker *self, bool insists) {
   while (self->busy) {
     workers_wait(&self, 1);
-    if (self->busy && was_interrupted() && !insists) {
+    if (self->busy && was_interrupted() && (!insists || has_had_its_grace())) {
       worker_stop(self);
       worker_retire(self);
     }
   }
   return self->job;
+}
+
+const job *worker_run_trace(worker *self, const trace *given, uint64_t patience, bool insists) {
+  worker_start_trace(self, given, patience);
+  return worker_finish(self, insists);
 }
 
 const job *worker_job(const worker *self) {

@@ -14,7 +14,7 @@ void worker_free(worker *self);
 /* Ends the child at once, so that the next job has a fresh process. */
 void worker_retire(worker *self);
 
-/* An operation has hung once it has taken `patience` milliseconds. */
+/* An operation has hung once it has taken `patience` milliseconds, or more on a large heap. */
 void worker_start_trace(worker *self, const trace *given, uint64_t patience);
 void worker_start_batch(worker *self, const trace_header *header, batch stretch);
 /* Asks it to end its job early. */
@@ -25,7 +25,9 @@ bool worker_is_busy(const worker *self);
 double worker_stall(const worker *self);
 /* Waits until one of the busy ones is done, or for a moment. */
 void workers_wait(worker *const *workers, size_t count);
-/* Starts a trace and waits for it. Ctrl-C stops it, unless `insists` is set. */
+/* Waits for its job. Ctrl-C stops it: at once, or with `insists` after a few seconds. */
+const job *worker_finish(worker *self, bool insists);
+/* Starts a trace, and does that. */
 const job *worker_run_trace(worker *self, const trace *given, uint64_t patience, bool insists);
 
 const job *worker_job(const worker *self);

@@ -47,8 +47,6 @@ typedef struct trial {
 
 static bool still_fails(void *context, trace *candidate) {
   trial *self = context;
-  if (was_interrupted())
-    return false;
   if (self->fresh)
     worker_retire(self->worker);
   const job *run = worker_run_trace(self->worker, candidate, self->patience, false);

@@ -107,9 +107,7 @@ static finding *take_sighting(const search_plan *plan, const job *done) {
   batch same = done->batch;
   same.quota = done->performed;
   worker_start_batch(again, &plan->header, same);
-  while (worker_is_busy(again))
-    workers_wait(&again, 1);
-  finding *sighting = finding_create(plan->subject, worker_job(again));
+  finding *sighting = finding_create(plan->subject, worker_finish(again, true));
   sighting->failure = done->log.failure;
   worker_free(again);
   return sighting;

@@ -7,6 +7,7 @@
  * by way of field 0, into a different bug in the first kind, and be lost. */
 #include "shrink.h"
 
+#include "../system/process.h"
 #include "../trace/syntax.h"
 #include "untangle.h"
 
@@ -74,7 +75,7 @@ static bool is_valid(const trace *candidate) {
 }
 
 static bool has_strength(const shrinker *self) {
-  return self->effort_left > 0;
+  return self->effort_left > 0 && !was_interrupted();
 }
 
 /* Operations and objects built, weighted by their number since the heap to check grows with it. */

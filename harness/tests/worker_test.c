@@ -24,3 +24,32 @@ Test(worker, failures_are_found_and_shrunk_with_a_process_for_each_heap) {
     expect_text(string_at(apart, "text"), string_at(shared, "text"));
   }
 }
+
+#define HEADER "ghostheap-trace 1\ncollector toy\n"
+
+Test(worker, a_stray_write_is_reported_where_it_was_made_however_the_trace_ends) {
+  static const char *const plugins[] = {TOY, ONE_HEAP};
+  static const char *const faults[] = {"scribbles-and-aborts", "scribbles-and-hangs"};
+  static const char *const endings[] = {"r0.0 = r0", "collect"};
+  for (size_t i = 0; i < 8; i++) {
+    save("a.trace", text_of(HEADER "r0 = new 1\nr1 = r0\nr2 = new 0\n%s\n", endings[i / 4]));
+    json_t *found = only_finding(
+        ghostheap_json(1, text_of("replay a.trace --collector %s --fault %s --set timeout=100",
+                                  plugins[i % 2], faults[i / 2 % 2])));
+    expect_text(string_at(found, "invariant"), "StrayWrite");
+    cr_expect_eq(integer_at(found, "ops"), 2);
+  }
+}
+
+Test(worker, a_search_reports_the_stray_write_and_not_the_crash_that_follows) {
+  json_t *found =
+      only_finding(ghostheap_json(1, CHECK_TOY "--ops 10000 --fault scribbles-and-aborts"));
+  expect_text(string_at(found, "invariant"), "StrayWrite");
+}
+
+Test(worker, a_large_heap_is_given_longer) {
+  const char *replay = "replay a.trace --collector " TOY " --fault dawdles --set timeout=150";
+  save("a.trace", HEADER "collect\n");
+  expect_text(string_at(only_finding(ghostheap_json(1, replay)), "invariant"), "Hang");
+  ghostheap(0, text_of("%s --set roots=8000000", replay));
+}

@@ -187,13 +187,18 @@ static void prepare_records(gh_checker *checker) {
   gh_prepare_records(checker->journal.tracker);
 }
 
+/* A damaged guard or freed block stays damaged, so looking for one can wait. */
+static void audit(gh_checker *checker) {
+  if (!checker->options.takes_shortcuts)
+    gh_audit_lent_memory(checker);
+}
+
 /* After an upheaval a plain pass is quicker, and the next operation may well be another. */
 static void end_incrementally(gh_checker *checker, gh_event event) {
   gh_journal *journal = &checker->journal;
   checker->log->evaluating = true;
   gh_gather_changes(journal);
-  if (journal->strayed)
-    gh_audit_lent_memory(checker);
+  audit(checker);
   checker->rechecks = !journal->upheaval;
   if (checker->rechecks && !journal->tracker->has_records)
     prepare_records(checker);
@@ -204,7 +209,7 @@ static void end_incrementally(gh_checker *checker, gh_event event) {
 }
 
 static void end_in_full(gh_checker *checker, gh_event event, bool same_cycle) {
-  gh_audit_lent_memory(checker);
+  audit(checker);
   if (checker->always_surveys && checker->log->status == GH_HELD)
     gh_survey_heap(checker);
   checker->log->evaluating = true;

@@ -64,10 +64,9 @@ static uint64_t memories_near(gh_journal *self, uintptr_t address, size_t bytes)
   return zone->memories;
 }
 
-/* Returns whether one of these memories has all of the store. */
-static inline bool note_stretches(gh_journal *self, uint64_t memories, uintptr_t address,
+static inline void note_stretches(gh_journal *self, uint64_t memories, uintptr_t address,
                                   size_t bytes) {
-  bool inside = false;
+
   for (; memories != 0; memories &= memories - 1) {
     size_t memory = (size_t)__builtin_ctzll(memories);
     const gh_memory *range = &self->state->memories[memory];
@@ -75,7 +74,7 @@ static inline bool note_stretches(gh_journal *self, uint64_t memories, uintptr_t
       continue;
     size_t first = GH_MAX(address, range->start) - range->start;
     size_t end = address + bytes - range->start;
-    inside |= address >= range->start && end <= range->size;
+
     if (range->size <= GH_WORD)
       continue;
     gh_stretch words = {memory, first / GH_WORD * GH_WORD,
@@ -83,13 +82,12 @@ static inline bool note_stretches(gh_journal *self, uint64_t memories, uintptr_t
     test_stretch(self, words);
     GH_PUSH(self->stretches, words);
   }
-  return inside;
 }
 
 static void before_store(uintptr_t address, size_t bytes, void *context) {
   gh_journal *self = context;
   if (self->stretches.count < MOST_STRETCHES) {
-    self->strayed |= !note_stretches(self, memories_near(self, address, bytes), address, bytes);
+    note_stretches(self, memories_near(self, address, bytes), address, bytes);
     return;
   }
   gh_test_hooks(self);

@@ -21,7 +21,6 @@ void gh_note_upheaval(gh_journal *self) {
   gh_test_hooks(self);
   gh_follow_hooks(self, false);
   self->upheaval = true;
-  self->strayed = true;
   self->builder->keeps_edits = false;
   self->mirror->state.changes_are_listed = false;
   gh_forget_readers(self->tracker);
@@ -40,7 +39,6 @@ static void clear(gh_journal *self) {
   self->cells.count = 0;
   self->builder->edits.count = 0;
   self->mirror->state.changes_are_listed = false;
-  self->strayed = false;
   gh_restart_hooks(self);
 }
 
@@ -119,7 +117,6 @@ static void find_changed_words(gh_journal *self) {
     if (self->words.count > 1 && self->words.count <= MOST_CHANGES)
       sort_words(self);
   } else {
-    self->strayed = true;
     compare_everything(self);
   }
 }

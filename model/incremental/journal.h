@@ -47,8 +47,8 @@ typedef struct gh_journal {
   uint64_t ranges;    /* and for each of the others */
 
   bool upheaval; /* too much has changed to list, so the rest is not kept up */
-  bool strayed;  /* something outside the exported memory may have been written */
-  bool blind;    /* the hooks have missed a store */
+
+  bool blind; /* the hooks have missed a store */
   GH_VECTOR(gh_change) words;
   GH_VECTOR(gh_remapping) cells;
   GH_VECTOR(gh_stretch) stretches; /* where the hooks have pointed */

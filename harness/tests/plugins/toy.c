@@ -28,6 +28,9 @@ enum {
   WEARS_OUT,
   FAILS_LATE,
   TWO_BUGS,
+  SCRIBBLES_AND_ABORTS,
+  SCRIBBLES_AND_HANGS,
+  DAWDLES,
 };
 
 static const gh_fault faults[] = {
@@ -47,6 +50,13 @@ static const gh_fault faults[] = {
     {"wears-out", "the tenth heap of a process aborts", {"Crash"}},
     {"fails-late", "a heap with a rare history aborts", {"Crash"}},
     {"two-bugs", "a load of nil and a collection of garbage both abort", {"Crash"}},
+    {"scribbles-and-aborts",
+     "a copy writes before the heap, and a store then aborts",
+     {"StrayWrite"}},
+    {"scribbles-and-hangs",
+     "a copy writes before the heap, and a store then hangs",
+     {"StrayWrite"}},
+    {"dawdles", "a collection takes a fifth of a second", {"Hang"}},
 };
 
 #define FAULT(name) GH_FAULT(heap->host, name)
@@ -65,6 +75,7 @@ typedef struct toy_heap {
   object **roots;
   object *objects;
   uint32_t history;
+  bool scribbled;
 } toy_heap;
 
 #ifdef ON_MALLOC
@@ -133,12 +144,18 @@ static void load(void *self, gh_slot target, gh_place place) {
 
 static void store(void *self, gh_place place, gh_slot source) {
   toy_heap *heap = self;
+  abort_if(FAULT(SCRIBBLES_AND_ABORTS) && heap->scribbled, "toy: damaged\n");
+  while (FAULT(SCRIBBLES_AND_HANGS) && heap->scribbled)
+    pause();
   heap->roots[place.slot]->fields[place.index] = heap->roots[source];
 }
 
 static void copy(void *self, gh_slot target, gh_slot source) {
   toy_heap *heap = self;
   heap->roots[target] = heap->roots[source];
+  heap->scribbled = FAULT(SCRIBBLES_AND_ABORTS) || FAULT(SCRIBBLES_AND_HANGS);
+  if (heap->scribbled)
+    heap->roots[-1] = NULL;
 }
 
 static void meet_cycle(const toy_heap *heap) {
@@ -178,6 +195,8 @@ static void collect(void *self) {
   toy_heap *heap = self;
   if (FAULT(GIVES_UP))
     heap->host->give_up(heap->host, "the moon is full");
+  if (FAULT(DAWDLES))
+    usleep(200000);
   if (FAULT(OVERRUNS_SPACE))
     heap->roots[heap->host->register_count] = NULL;
   for (gh_slot slot = 0; slot < heap->host->register_count; slot++)
