@@ -15,30 +15,31 @@ gh_node gh_mapped_node(const gh_state *state, uintptr_t address) {
   return node != GH_NO_ABS ? node : gh_region_get(&state->to_abs, address);
 }
 
-/* The node that an object stands for. If nothing else tells, it is the one that was expected. */
-static gh_node identify(gh_checker *checker, gh_view object, gh_node expected) {
+/* The node of an object that the walk has not met. If nothing else tells, it is the one that was
+ * expected. */
+static inline gh_node recognize(gh_checker *checker, gh_view object, gh_node expected) {
   const gh_collector *collector = checker->collector;
-  if (gh_has_ghost_calls(checker))
-    return gh_mapped_node(&checker->state, object.address);
-  gh_node node = gh_region_get(&checker->state.to_abs, object.address);
-  if (node != GH_NO_ABS)
-    return node;
   if (collector->traits & GH_NON_MOVING) {
-    node = gh_region_get(&checker->placed, object.address);
+    gh_node node = gh_region_get(&checker->placed, object.address);
     bool damaged = node != GH_NO_ABS && collector->peek_identity &&
                    collector->peek_identity(checker->heap, object) != node;
     return damaged ? GH_NO_ABS : node;
   }
   if (expected != GH_NO_ABS && !gh_is_held(&checker->state.graph, expected))
     return GH_NO_ABS;
-  node = collector->peek_identity ? collector->peek_identity(checker->heap, object) : expected;
+  gh_node node = collector->peek_identity ? collector->peek_identity(checker->heap, object) : expected;
   return gh_is_held(&checker->state.graph, node) ? node : GH_NO_ABS;
 }
 
-static void note_place(gh_checker *checker, uintptr_t address, gh_node node) {
+static gh_node identify_key(gh_checker *checker, gh_view key) {
+  if (gh_has_ghost_calls(checker))
+    return gh_mapped_node(&checker->state, key.address);
+  gh_node node = gh_region_get(&checker->state.to_abs, key.address);
+  return node != GH_NO_ABS ? node : recognize(checker, key, GH_NO_ABS);
+}
+
+static __attribute__((noinline)) void note_move(gh_checker *checker, uintptr_t address, gh_node node) {
   uintptr_t before = gh_region_locate(&checker->placed, node);
-  if (before == address)
-    return;
   if (before != 0)
     gh_region_set(&checker->placed, before, GH_NO_ABS);
   gh_region_set(&checker->placed, address, node);
@@ -46,37 +47,45 @@ static void note_place(gh_checker *checker, uintptr_t address, gh_node node) {
     gh_count(checker, GH_COUNT_MOVED);
 }
 
-static __attribute__((noinline)) void discover(gh_checker *checker, gh_view view,
-                                               gh_node expected) {
-  gh_node node = identify(checker, view, expected);
+static void discover(gh_checker *checker, gh_view view, gh_node expected) {
+  gh_node node = recognize(checker, view, expected);
   if (node == GH_NO_ABS)
     return;
   gh_region_set(&checker->state.to_abs, view.address, node);
-  note_place(checker, view.address, node);
+  if (gh_region_locate(&checker->placed, node) != view.address)
+    note_move(checker, view.address, node);
   GH_PUSH(checker->surveyor.visits, (gh_visit){view, node});
 }
 
-/* Writes down one word and, when walking, arranges to visit what it points to. */
-static inline void see(gh_checker *checker, gh_view view, const gh_value *expected) {
-  gh_state *state = &checker->state;
-  GH_PUSH(state->survey.words, view.address);
-  if (expected->node == GH_NO_ABS || view.address == 0 || gh_has_ghost_calls(checker))
-    return;
-  view.address -= expected->data;
-  if (view.address != 0 && gh_region_get(&state->to_abs, view.address) == GH_NO_ABS)
-    discover(checker, view, expected->node);
+/* When walking, arranges to visit what a word points to. Returns the word. */
+static inline uintptr_t follow(gh_checker *checker, gh_view view, const gh_value *expected) {
+  uintptr_t address = view.address - expected->data;
+  if (expected->node != GH_NO_ABS && gh_region_get(&checker->state.to_abs, address) == GH_NO_ABS &&
+      view.address != 0 && address != 0 && !gh_has_ghost_calls(checker))
+    discover(checker, (gh_view){address, view.handle}, expected->node);
+  return view.address;
 }
 
-static void see_fixed_field(gh_checker *checker, gh_visit object, uint32_t field) {
-  gh_graph *graph = &checker->state.graph;
-  gh_value *value = &gh_graph_fields(graph, object.node)[field];
-  bool named = value->role == GH_ROLE_EDGE || value->role == GH_ROLE_WEAK_EDGE;
-  gh_view view = checker->collector->peek_field(
-      checker->heap, object.view, named ? GH_EDGE : GH_FIELD, named ? value->detail : field);
-  if (view.address == 0 && value->node != GH_NO_ABS)
-    gh_adopt_clearing(checker, object.node, field);
-  value->history &= (uint8_t)~GH_VALUE_WAS_CLEARABLE;
-  see(checker, view, value);
+/* The caller fills them in, before it asks for more. */
+static inline uintptr_t *add_words(gh_survey *survey, size_t count) {
+  GH_RESERVE(survey->words, survey->words.count + count + 1);
+  survey->words.count += count;
+  return survey->words.items + survey->words.count - count;
+}
+
+static void see_fixed_fields(gh_checker *checker, gh_visit object, uint32_t count) {
+  gh_value *values = gh_graph_fields(&checker->state.graph, object.node);
+  uintptr_t *words = add_words(&checker->state.survey, count);
+  for (uint32_t field = 0; field < count; field++) {
+    gh_value *value = &values[field];
+    bool named = value->role == GH_ROLE_EDGE || value->role == GH_ROLE_WEAK_EDGE;
+    gh_view view = checker->collector->peek_field(
+        checker->heap, object.view, named ? GH_EDGE : GH_FIELD, named ? value->detail : field);
+    if (view.address == 0 && value->node != GH_NO_ABS)
+      gh_adopt_clearing(checker, object.node, field);
+    value->history &= (uint8_t)~GH_VALUE_WAS_CLEARABLE;
+    words[field] = follow(checker, view, value);
+  }
 }
 
 /* Puts each entry that the object has beside the node's entry with the same key. One entry more
@@ -95,7 +104,7 @@ static void match_entries(gh_checker *checker, gh_view object, const gh_value *e
   for (uint32_t seen = 0; seen <= count; seen++) {
     if (!checker->collector->peek_entry(checker->heap, object, &entry.key, &entry.value))
       break;
-    uint32_t place = self->entry_of_key.items[identify(checker, entry.key, GH_NO_ABS)];
+    uint32_t place = self->entry_of_key.items[identify_key(checker, entry.key)];
     if (place != 0 && self->entries.items[place - 1].key.address == 0)
       self->entries.items[place - 1] = entry;
     else
@@ -106,8 +115,9 @@ static void match_entries(gh_checker *checker, gh_view object, const gh_value *e
 }
 
 static void see_entry(gh_checker *checker, gh_peeked_entry entry, const gh_value *expected) {
-  see(checker, entry.key, &expected[0]);
-  see(checker, entry.value, &expected[1]);
+  uintptr_t *words = add_words(&checker->state.survey, 2);
+  words[0] = follow(checker, entry.key, &expected[0]);
+  words[1] = follow(checker, entry.value, &expected[1]);
 }
 
 static void see_entries(gh_checker *checker, gh_visit object, uint32_t first) {
@@ -139,9 +149,9 @@ static void visit(gh_checker *checker, gh_visit object) {
   checker->log->progress++;
   gh_peeked_object peeked = {.first_word = (uint32_t)survey->words.count};
   uint32_t fixed = gh_fixed_field_count(&checker->builder, object.node);
-  for (uint32_t field = 0; field < fixed; field++)
-    see_fixed_field(checker, object, field);
-  if (collector->kinds.items[checker->state.graph.nodes.items[object.node].kind].keyed)
+  see_fixed_fields(checker, object, fixed);
+  const gh_node_record *record = &checker->state.graph.nodes.items[object.node];
+  if (record->field_count > fixed || (collector->kinds.items[record->kind].keyed && collector->peek_entry(checker->heap, object.view, &(gh_view){0}, &(gh_view){0})))
     see_entries(checker, object, fixed);
   peeked.field_count = (uint32_t)survey->words.count - peeked.first_word;
   if (collector->peek_color)
@@ -159,15 +169,16 @@ static void plan_visits(gh_checker *checker, const gh_region *region, const gh_r
 
 static void see_roots(gh_checker *checker) {
   const gh_values *roots = &checker->state.graph.roots;
-  checker->state.survey.root_count = roots->count;
+  uintptr_t *words = add_words(&checker->state.survey, roots->count);
+ checker->state.survey.root_count = roots->count;
   for (gh_slot slot = 0; slot < roots->count; slot++) {
     bool used = roots->items[slot].role != GH_ROLE_UNUSED;
     gh_view view = used ? checker->collector->peek_root(checker->heap, slot) : (gh_view){0};
-    see(checker, view, &roots->items[slot]);
+    words[slot] = follow(checker, view, &roots->items[slot]);
   }
 }
 
-void gh_survey_heap(gh_checker *checker) {
+__attribute__((flatten)) void gh_survey_heap(gh_checker *checker) {
   const gh_collector *collector = checker->collector;
   gh_state *state = &checker->state;
   gh_region_clear(&state->survey.index);
