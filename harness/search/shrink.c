@@ -18,6 +18,7 @@ enum {
   SMALL_NUMBER = 16,
   NEAR_REGISTERS = GH_FIRST_FILLED + 2,
   STEPS_IN_A_CYCLE = 256,
+  REQUESTS_IN_AN_OP = 48,
 };
 
 /* The effort allowed is the greater of these: so many units, or so many runs of the whole trace. */
@@ -351,6 +352,23 @@ static void cut_and_retime(shrinker *self, size_t index) {
   }
 }
 
+/* Removes an operation, and with it some requests for memory, and aims a refusal anew. */
+static void cut_and_reaim(shrinker *self, size_t index) {
+  for (size_t refusal = 0; refusal < length_of(self); refusal++) {
+    gh_op op = op_at(self, refusal);
+    if (refusal == index || (op.code != GH_OP_FAIL && op.code != GH_OP_FAIL_FROM))
+      continue;
+    uint64_t least = op.number > REQUESTS_IN_AN_OP ? op.number - REQUESTS_IN_AN_OP : 1;
+    uint64_t most = op.number + (refusal > index ? SMALL_NUMBER / 4 : 0);
+    for (uint64_t number = least; number <= most; number++) {
+      edit(self)[refusal].number = number;
+      cut(self, index, 1);
+      if (attempt(self))
+        return;
+    }
+  }
+}
+
 static void cut_pair(shrinker *self, size_t index) {
   for (size_t other = index + 1; other < length_of(self); other++) {
     edit(self);
@@ -383,7 +401,8 @@ static void lower_big_structure(shrinker *self, size_t index) {
 }
 
 static void shrink_once(shrinker *self) {
-  static void (*const cuts[])(shrinker *, size_t) = {bypass, cut_and_retime, cut_pair};
+  static void (*const cuts[])(shrinker *, size_t) = {bypass, cut_and_retime, cut_and_reaim,
+                                                     cut_pair};
   static void (*const polishes[])(shrinker *, size_t) = {lower_code,  lower_choice, lower_number,
                                                          lower_place, lower_slots,  swap_with_next};
   uint64_t gains = self->gains;
