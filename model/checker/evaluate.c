@@ -243,6 +243,7 @@ void gh_end(gh_checker *checker, gh_event event, bool same_cycle) {
     end_in_full(checker, event, same_cycle);
   if (graph->frozen_marks)
     graph->current_marks = graph->frozen_marks = 0;
+  gh_give_notice(checker, GH_CALLBACK_CHECKED, event);
 }
 
 void gh_pass_event(gh_checker *checker, gh_event event, uint64_t first, uint64_t second) {
@@ -285,6 +286,7 @@ static void evaluate_checkpoint(gh_checker *checker, uint32_t checkpoint) {
   gh_snapshot_take(&checker->at_checkpoint, &checker->state, checker->invariants_old_uses);
   checker->checkpoints_passed++;
   checker->log->evaluating = false;
+  gh_give_notice(checker, GH_CHECKPOINT_CHECKED, checkpoint);
 }
 
 void gh_pass_checkpoint(gh_checker *checker, uint32_t checkpoint) {
