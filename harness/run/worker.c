@@ -227,13 +227,23 @@ static void record_crash(worker *self, int status) {
   free(end);
 }
 
+/* No collector does that to itself. */
+static void record_killing(gh_log *log) {
+  gh_fail(&log->error, "the checker was killed, as Linux does when memory runs out");
+  log->status = GH_BROKEN;
+}
+
 static void hear_from(worker *self) {
   char byte;
   self->busy = false;
   if (read(self->channel, &byte, 1) == 1)
     return;
   int status = end_child(self);
-  record_crash(self, status);
+  bool was_killed = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL && !self->words->leaving;
+  if (was_killed && self->job->log.status == GH_HELD)
+    record_killing(&self->job->log);
+  else
+    record_crash(self, status);
   if (is_unfinished(self->job))
     resume(self);
 }
