@@ -3,7 +3,7 @@
 #include "../trace/syntax.h"
 
 enum { ENDING_OPS = 8, LONGEST_BODY = MAX_GENERATED_OPS - ENDING_OPS };
-enum { LATEST_REFUSAL = 256, UNIFORM_TRIES = 1 << 16 };
+enum { LATEST_REFUSAL = 1 << 15, START_RARITY = 32, UNIFORM_TRIES = 1 << 16 };
 enum { LARGEST_PROGRAM = 128, SMALLEST_STRUCTURE = 64, LARGEST_STRUCTURE = 1 << 13 };
 
 /* A trace of these costs hundreds of short ones, so they get a like share of the time. */
@@ -65,9 +65,10 @@ static workload draw_workload(dice *luck, const trace_header *header) {
   return shape == WORKLOAD_RANDOM || can_run_programs(header) ? shape : WORKLOAD_RANDOM;
 }
 
-/* Mostly a few dozen operations, and a third as likely for each doubling. */
-static uint32_t draw_length(dice *luck) {
-  uint32_t scale = 32;
+/* Mostly a few dozen operations, and a third as likely for each doubling. A heap that costs a
+ * process is used for longer. */
+static uint32_t draw_length(dice *luck, const gh_collector *collector) {
+  uint32_t scale = collector->traits & GH_ONE_HEAP ? 256 : 32;
   while (2 * scale < LONGEST_BODY && one_in(luck, 3))
     scale *= 2;
   return scale / 4 + roll_below(luck, scale / 4 * 3);
@@ -100,7 +101,8 @@ static void make_body(mutator *self, workload shape) {
     run_program_shaped(self, shape, size);
     return;
   }
-  self->ops_left = shape == WORKLOAD_LARGE ? 2 + roll_below(luck, 12) : draw_length(luck);
+  self->ops_left = shape == WORKLOAD_LARGE ? 2 + roll_below(luck, 12)
+                                           : draw_length(luck, self->picker.header->collector);
   if (shape == WORKLOAD_LARGE)
     build_large_structure(self);
   if (shape == WORKLOAD_UNIFORM)
@@ -109,15 +111,18 @@ static void make_body(mutator *self, workload shape) {
     make_random_moves(self, UINT32_MAX);
 }
 
-/* A start that fails part of the way can come only after a shutdown. */
-static void shut_down(mutator *self) {
+/* A start that fails part of the way can come only after a shutdown, and owes nothing to what came
+ * before that. It may take more requests than the first start did, if that one was prepared. */
+static void start_afresh(mutator *self) {
   dice *luck = &self->picker.dice;
-  gh_opcode refusal = one_in(luck, 2) ? GH_OP_FAIL : GH_OP_FAIL_FROM;
+  uint32_t requests = (uint32_t)gh_checker_state(self->checker)->relocation.requests;
+  gh_op refusal = {one_in(luck, 2) ? GH_OP_FAIL : GH_OP_FAIL_FROM};
+  refusal.number = one_in(luck, 2) ? 1 + roll_below(luck, requests + 1)
+                                   : roll_magnitude(luck, 1, LATEST_REFUSAL);
   attempt(self, (gh_op){.code = GH_OP_SHUTDOWN});
-  if (one_in(luck, 4) &&
-      attempt(self, (gh_op){refusal, .number = roll_magnitude(luck, 1, LATEST_REFUSAL)}) &&
-      attempt(self, (gh_op){.code = GH_OP_OPEN}))
-    attempt(self, (gh_op){.code = GH_OP_SHUTDOWN});
+  attempt(self, refusal);
+  attempt(self, (gh_op){.code = GH_OP_OPEN});
+  attempt(self, (gh_op){.code = GH_OP_SHUTDOWN});
 }
 
 void make_ending(mutator *self) {
@@ -133,12 +138,20 @@ void make_ending(mutator *self) {
     attempt(self, (gh_op){.code = GH_OP_DRAIN});
   }
   if (shuts_down)
-    shut_down(self);
+    attempt(self, (gh_op){.code = GH_OP_SHUTDOWN});
 }
+
+static bool can_fail_to_start(const gh_collector *collector) {
+  return collector_offers(collector, GH_OP_OPEN) && collector_offers(collector, GH_OP_FAIL);
+}
+
 void generate_trace(dice luck, workload shape, const trace_header *header,
                     const gh_checker *checker, op_sink *sink, void *context) {
   mutator self = start_mutator(luck, header, checker, sink, context);
+  if (can_fail_to_start(header->collector) && one_in(&self.picker.dice, START_RARITY)) {
+    start_afresh(&self);
+    return;
+  }
   make_body(&self, shape == WORKLOAD_MIXED ? draw_workload(&self.picker.dice, header) : shape);
-
   make_ending(&self);
 }
