@@ -256,3 +256,17 @@ Test(rules, what_the_adapter_needs_for_itself_uses_up_no_refusal) {
   expect_text(verdict_on("fail\nstep # borrow\nr0 = new # request\n"), "held");
   cr_expect_eq(puppet_log.tally.counts[GH_COUNT_FAILED_ALLOCATIONS], 1);
 }
+
+Test(rules, a_runtime_that_cannot_start_afresh_is_not_tried_again_after_a_failed_start) {
+  puppet.traits |= GH_ONE_HEAP;
+  expect_text(verdict_on("shutdown\nopen\nshutdown\nfail\nopen # request\nopen # skipped\n"),
+              "held");
+}
+
+Test(rules, a_finalizer_that_cannot_get_at_its_object_keeps_nothing_alive) {
+  puppet.revive = NULL;
+  const char *start = TWO "r0.0 = r1\nfinalize r0\nr0 = nil\nr1 = nil\n";
+  const char *legal = "collect # free 1, free 2, finalize 1";
+  expect_neighbours(start, legal, "collect # finalize 1, free 1", "Effective");
+  expect_neighbours(start, legal, "collect # free 1, free 2", "FinalizersRun");
+}

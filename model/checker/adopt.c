@@ -260,7 +260,6 @@ static bool check_callbacks(const adoption *self) {
          need(self, table->peek_phase || !table->peek_color, "peek_phase", ": it has colours") &&
          need(self, table->peek_color || !table->peek_phase, "peek_color", ": it has phases") &&
          need(self, table->store_data || !self->has_data, "store_data", ": a layout has data") &&
-         need(self, table->revive || !table->attach_finalizer, "revive", ": it has finalizers") &&
          need(self, table->attach_finalizer || !table->drain, "attach_finalizer",
               ": it has drain") &&
          need(self, table->unprotect || !table->protect, "unprotect", ": it has protect") &&

@@ -103,6 +103,7 @@ void gh_reopen(gh_checker *checker, const gh_op *op) {
   checker->outside_operations = true;
   gh_begin(checker, GH_ON_INITIALIZE);
   checker->heap = checker->collector->open(&checker->host);
+  checker->failed_to_start = !checker->heap;
   if (checker->heap) {
     gh_bind_exports(checker);
     gh_end(checker, GH_ON_INITIALIZE, false);

@@ -30,7 +30,8 @@ void gh_node_ends(gh_checker *checker, gh_node node) {
   if (!gh_is_held(&checker->state.graph, node))
     return;
   checker->state.graph.nodes.items[node].flags &= (uint16_t)~GH_NODE_HELD;
-  if (checker->state.graph.nodes.items[node].flags & GH_NODE_CANCELLED)
+  if (checker->state.graph.nodes.items[node].flags & GH_NODE_CANCELLED &&
+      !checker->state.graph.rules.posthumous)
     gh_detach_finalizer(checker, node);
   unmap_everywhere(checker, node);
   gh_count(checker, GH_COUNT_FREED);

@@ -95,6 +95,7 @@ struct gh_checker {
   gh_checker_options options;
   gh_log *log;
   void *heap; /* NULL once it is shut down */
+  bool failed_to_start;
   bool explain;
   bool outside_operations; /* the heap is being opened or closed */
   bool always_surveys;

@@ -363,9 +363,12 @@ gh_values gh_overwritten_by(const gh_checker *checker, const gh_op *op) {
   return (gh_values){value, count, count};
 }
 
+/* A start that failed leaves its process unfit for another, if the runtime cannot start afresh. */
 bool gh_checker_applies(const gh_checker *checker, const gh_op *op) {
-  return checker->heap ? meanings[op->code].applies(checker, op)
-                       : meanings[op->code].habits & NEEDS_NO_HEAP;
+  if (checker->heap)
+    return meanings[op->code].applies(checker, op);
+  return meanings[op->code].habits & NEEDS_NO_HEAP &&
+         !(checker->failed_to_start && checker->collector->traits & GH_ONE_HEAP);
 }
 
 static void perform(gh_checker *checker, const gh_op *op) {

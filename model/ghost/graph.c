@@ -72,6 +72,7 @@ void gh_builder_init(gh_builder *builder, gh_graph *graph, const gh_collector *c
                             .topological = collector->traits & GH_FINALIZES_TOPOLOGICALLY,
                             .at_shutdown = collector->traits & GH_FINALIZES_AT_SHUTDOWN,
                             .drains = collector->drain != NULL,
+                            .posthumous = !collector->revive,
                             .values_cleared = (uint8_t)collector->values_cleared,
                             .keys_cleared = (uint8_t)collector->keys_cleared};
   for (size_t i = 0; i < collector->kinds.count; i++) {

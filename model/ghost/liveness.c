@@ -110,7 +110,8 @@ static void mark_all(marker self) {
 }
 
 void gh_mark_live(gh_graph *graph, uint16_t flag) {
-  bool has_seeds = flag != GH_NODE_MUST_LIVE && graph->finalizable.count > 0;
+  bool has_seeds =
+      flag != GH_NODE_MUST_LIVE && graph->finalizable.count > 0 && !graph->rules.posthumous;
   if (!(graph->current_marks & flag))
     mark_all((marker){graph, flag, flag == GH_NODE_MAY_LIVE ? PERHAPS_STRONG : SURELY_STRONG,
                       has_seeds ? GH_NODE_FINALIZABLE : 0});
@@ -127,6 +128,7 @@ void gh_mark_obtainable(gh_graph *graph) {
 }
 
 void gh_mark_held_back(gh_graph *graph, bool surely, bool by_finalizable) {
+  by_finalizable &= !graph->rules.posthumous;
   mark_all((marker){graph, GH_NODE_HELD_BACK, surely ? SURELY_STRONG : PERHAPS_STRONG,
                     by_finalizable ? GH_NODE_FINALIZABLE : 0, .spares_seeds = true});
 }

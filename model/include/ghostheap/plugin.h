@@ -302,7 +302,8 @@ typedef struct gh_collector {
   /* Optional: gives an object a finalizer that calls `finalize` once. It has none, or else one that
    * was cancelled, whose place this takes. */
   void (*attach_finalizer)(void *heap, gh_slot object, gh_node identity);
-  /* With that: puts the object of the innermost running finalizer in `target`. */
+  /* With that: puts the object of the innermost running finalizer in `target`. Leave it out if
+   * finalizers cannot get at their objects, which may then be freed before they run. */
   void (*revive)(void *heap, gh_slot target);
   /* Optional: runs the finalizers that are waiting. Without it, `collect` must run them. */
   void (*drain)(void *heap);
@@ -330,8 +331,8 @@ typedef struct gh_collector {
   uint32_t own_edge_count;
   uint32_t own_root_set_count;
 
-  /* Optional, with GH_ONE_HEAP: the part of a start that is the same for every heap. It is called
-   * once, in a process of which each heap's is then a copy. */
+  /* Optional, with GH_ONE_HEAP: the part of a start that is the same for every heap. To save
+   * time, it may be called in the process of which each heap's is a copy, and more than once. */
   void (*prepare)(void);
 } gh_collector;
 

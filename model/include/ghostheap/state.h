@@ -175,6 +175,7 @@ typedef struct gh_rules {
   bool topological;
   bool at_shutdown;
   bool drains;
+  bool posthumous; /* finalizers cannot get at their objects, and so keep nothing */
   uint8_t values_cleared;
   uint8_t keys_cleared;
 } gh_rules;
