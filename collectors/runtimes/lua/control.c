@@ -34,9 +34,14 @@ static bool take_step(lua_State *state, uint32_t kib) {
 
 #endif
 
-/* Collecting runs finalizers, whose errors Lua 5.3 passes on, so it too is a job. */
+/* Collecting runs finalizers, whose errors Lua 5.3 passes on, so it too is a job. By design, 5.3
+ * keeps the values of a dead coroutine's open upvalues for one more cycle. */
 static bool collect_fully(lua_heap *heap, lua_State *state, operands *given) {
-  (void)heap, (void)given;
+  (void)given;
+  if (LUA_VERSION_NUM < 504 && heap->has_open_upvalues) {
+    heap->has_open_upvalues = false;
+    lua_gc(state, LUA_GCCOLLECT, 0);
+  }
   lua_gc(state, LUA_GCCOLLECT, 0);
   return true;
 }

@@ -35,6 +35,7 @@ typedef struct lua_heap {
   lua_State *running; /* the main thread, or that of the innermost finalizer */
   lua_State *roots;
   bool generational;
+  bool has_open_upvalues;
   birth birth;
 
   int root_count;

@@ -2,13 +2,12 @@
 #include "heap.h"
 
 /* With an argument, it yields the closure through that, and so leaves its upvalues open. */
-static const char closure_source[] =
-    "local first, second\n"
-    "local function assign(field, value)\n"
-    "  if field == 0 then first = value else second = value end\n"
-    "end\n"
-    "if ... then (...)(assign) end\n"
-    "return assign";
+static const char closure_source[] = "local first, second\n"
+                                     "local function assign(field, value)\n"
+                                     "  if field == 0 then first = value else second = value end\n"
+                                     "end\n"
+                                     "if ... then (...)(assign) end\n"
+                                     "return assign";
 
 /* Of the table on top of the stack. */
 static void set_mode(lua_State *state, uint32_t weakness) {
@@ -112,6 +111,7 @@ static bool make_object(lua_heap *heap, lua_State *state, operands *given) {
   heap->host->watch(heap->host, heap->birth.block, given->identity);
   if (heap->host->fault == LIGHT_ROOT && given->choice == BUFFER)
     lua_pushlightuserdata(state, lua_touserdata(state, -1));
+  heap->has_open_upvalues |= given->choice == OPEN_CLOSURE;
   pop_root(heap, given->slot);
   return true;
 }
@@ -120,8 +120,9 @@ static bool make_object(lua_heap *heap, lua_State *state, operands *given) {
 bool allocate(void *self, gh_slot target, uint32_t kind, uint32_t length, gh_node identity) {
   lua_heap *heap = self;
   birth outer = heap->birth;
-  gh_error_kind error = attempt(
-      heap, make_object, &(operands){target, .choice = kind, .length = length, .identity = identity});
+  gh_error_kind error =
+      attempt(heap, make_object,
+              &(operands){target, .choice = kind, .length = length, .identity = identity});
   heap->birth = outer;
   if (error == GH_RUNTIME_ERROR)
     heap->host->fail(heap->host, error);

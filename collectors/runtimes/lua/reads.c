@@ -56,7 +56,8 @@ static int push_place(const lua_heap *heap, gh_view object, gh_access access, ui
   return lua_rawget(heap->roots, slot_of(object));
 }
 
-/* Takes the key on top, and pushes the next entry whose key is an object. Returns the key's type. */
+/* Takes the key on top, and pushes the next entry whose key is an object. Returns the key's type.
+ */
 static int push_next_entry(lua_State *state, int table) {
   for (; lua_next(state, table); lua_pop(state, 1)) {
     int type = lua_type(state, -2);
@@ -74,7 +75,8 @@ static void take_result(lua_heap *heap, gh_slot target, int type) {
 }
 
 void load(void *heap, gh_slot target, gh_place place) {
-  take_result(heap, target, push_place(heap, peek_root(heap, place.slot), place.access, place.index));
+  take_result(heap, target,
+              push_place(heap, peek_root(heap, place.slot), place.access, place.index));
 }
 
 void load_key(void *self, gh_slot target, gh_slot holder, uint32_t number) {

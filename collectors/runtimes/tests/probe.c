@@ -5,10 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { GUARD_BYTES = 64, RUBBISH = 0xdb, PATIENCE_SECONDS = 2 };
+enum { GUARD_BYTES = 64, RUBBISH = 0xdb, PATIENCE_MICROSECONDS = 300000 };
 
 typedef struct block {
   struct block *older;
@@ -25,7 +26,7 @@ bool crashes(void (*body)(void)) {
   pid_t child = fork();
   if (child == 0) {
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-    alarm(PATIENCE_SECONDS);
+    setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_usec = PATIENCE_MICROSECONDS}, NULL);
     body();
     _exit(0);
   }

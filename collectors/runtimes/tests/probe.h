@@ -12,7 +12,8 @@
 /* Each probe defines this. */
 bool shows_defect(void);
 
-/* Runs `body` in a process of its own. True if it ended by a signal, or ran for two seconds. */
+/* Runs `body` in a process of its own. True if it ended by a signal, or still ran after 0.3 s of
+ * processor time. */
 bool crashes(void (*body)(void));
 
 /* As realloc, and zero bytes frees. A block starts as rubbish. A freed one is overwritten, and is

@@ -1,16 +1,9 @@
 /* A table that is weak in keys and values is scanned only once in a cycle, so a metatable that it
  * gains later in that cycle is freed while in use. */
-#include "probe.h"
+#include "state.h"
 
-#include <lua.h>
-
-enum { MOST_STEPS = 30 };
-
-static void *reallocate(void *context, void *block, size_t old_bytes, size_t bytes) {
-  (void)context;
-  (void)old_bytes;
-  return probe_reallocate(block, bytes);
-}
+/* A step of Lua 5.3 is long, and ends before marking does only after a large table. */
+enum { MOST_STEPS = 30, BALLAST = 200 };
 
 static void push_all_weak_table(lua_State *state) {
   lua_newtable(state);
@@ -21,16 +14,15 @@ static void push_all_weak_table(lua_State *state) {
 }
 
 static bool loses_metatable_after(int steps) {
-  lua_State *state = lua_newstate(reallocate, NULL);
-  lua_gc(state, LUA_GCSTOP);
-  lua_gc(state, LUA_GCINC, 0, 0, 1);
+  lua_State *state = open_state();
+  lua_createtable(state, BALLAST, 0);
   push_all_weak_table(state);
   for (int i = 0; i < steps; i++)
-    lua_gc(state, LUA_GCSTEP, 0);
+    step(state);
   lua_newtable(state);
   const void *metatable = lua_topointer(state, -1);
   lua_setmetatable(state, -2);
-  while (!lua_gc(state, LUA_GCSTEP, 0)) {
+  while (!step(state)) {
   }
   return was_freed(metatable);
 }

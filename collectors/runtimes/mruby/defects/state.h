@@ -1,0 +1,27 @@
+/* What the probes of mruby share. */
+#ifndef RUNTIMES_MRUBY_DEFECTS_STATE_H
+#define RUNTIMES_MRUBY_DEFECTS_STATE_H
+
+#include "probe.h"
+
+#include <mruby.h>
+#include <mruby/error.h>
+
+static inline void *reallocate(mrb_state *state, void *block, size_t bytes, void *context) {
+  (void)state, (void)context;
+  return probe_reallocate(block, bytes);
+}
+
+static inline mrb_state *open_state(void) {
+  return mrb_open_allocf(reallocate, NULL);
+}
+
+/* Calls `body` under refuse_requests, and catches what it raises. */
+static inline void starve(mrb_state *state, mrb_protect_error_func *body, void *context,
+                          size_t granted, size_t refused) {
+  refuse_requests(granted, refused);
+  mrb_protect_error(state, body, context, NULL);
+  refuse_requests(0, 0);
+}
+
+#endif

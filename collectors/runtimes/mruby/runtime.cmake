@@ -1,0 +1,12 @@
+find_path(MRUBY_HEADERS mruby.h)
+find_library(MRUBY_LIBRARY mruby)
+set(mruby_found FALSE)
+if(MRUBY_HEADERS AND MRUBY_LIBRARY)
+  set(mruby_found TRUE)
+  add_library(system-mruby INTERFACE)
+  target_include_directories(system-mruby SYSTEM INTERFACE ${MRUBY_HEADERS})
+  target_link_libraries(system-mruby INTERFACE ${MRUBY_LIBRARY} m)
+  # The library is static, and can go into a plugin only if its symbols stay private.
+  target_link_options(system-mruby INTERFACE LINKER:--exclude-libs,ALL)
+endif()
+add_runtime(mruby FOUND ${mruby_found} LIBRARIES system-mruby)
