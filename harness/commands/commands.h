@@ -19,6 +19,8 @@ exit_code command_spec_compile(const options *given);
 exit_code command_spec_check(const options *given);
 exit_code command_spec_diff(const options *given);
 exit_code command_spec_mutate(const options *given);
+exit_code command_complete(const options *given);
+exit_code command_write_man_pages(const options *given);
 
 #define STANDARD_OUT "ghostheap-out"
 

@@ -1,5 +1,7 @@
 #include "options.h"
 
+#include "../explore/scout.h"
+#include "../search/generator.h"
 #include "../trace/trace.h"
 
 #include <inttypes.h>
@@ -8,30 +10,38 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct {
-  const char *name;
-  const char *value; /* NULL for a switch */
-  const char *help;
-} forms[OPTION_COUNT] = {
+static const char *const checking_names[] = {
+    [GH_CHECK_INCREMENTAL] = "incremental", [GH_CHECK_FULL] = "full", [GH_CHECK_OFF] = "off", NULL};
+static const char *const shape_names[] = {[SHAPE_TREE] = "tree", [SHAPE_RANDOM] = "random", NULL};
+static const char *const format_names[] = {[FORMAT_TEXT] = "text",
+                                           [FORMAT_JSON] = "json",
+                                           [FORMAT_DOT] = "dot",
+                                           [FORMAT_SVG] = "svg",
+                                           [FORMAT_HTML] = "html",
+                                           [FORMAT_C] = "c",
+                                           NULL};
+
+const option_form option_forms[OPTION_COUNT] = {
     [OPTION_COLLECTOR] = {"collector", "COLLECTOR",
                           "run on this one, not what the trace or the spec implies"},
     [OPTION_FAULT] = {"fault", "NAME", "switch on a planted fault, or 'none'"},
     [OPTION_SPEC] = {"spec", "FILE", "check against this spec, not the collector's own"},
     [OPTION_SET] = {"set", "NAME=VALUE", "fix a setting; may be repeated"},
     [OPTION_GC_STRESS] = {"gc-stress", NULL, "collect at every allocation"},
-    [OPTION_CHECKING] = {"checking", "HOW", "incremental, full or off"},
-    [OPTION_WORKLOAD] =
-        {"workload", "NAME",
-         "mixed (the default), uniform, random, large, trees, splay, queue or chain"},
+    [OPTION_CHECKING] = {"checking", "HOW", "how to check (default: incremental)", checking_names},
+    [OPTION_WORKLOAD] = {"workload", "NAME", "what traces to make (default: mixed)",
+                         workload_names},
     [OPTION_LIVE] = {"live", "N", "run on top of this many objects, which stay live"},
-    [OPTION_SHAPE] = {"shape", "SHAPE", "what they form: tree (the default) or random"},
+    [OPTION_SHAPE] = {"shape", "SHAPE", "what those objects form (default: tree)", shape_names},
     [OPTION_CELLS] = {"cells", "N", "at most this many objects exist at once"},
     [OPTION_ROOTS] = {"roots", "N", "there are this many registers"},
     [OPTION_DEPTH] = {"depth", "N", "a sequence has at most this many operations"},
     [OPTION_LENGTH] = {"length", "N", "objects have lengths of up to this (default: 2)"},
     [OPTION_KIND] = {"kind", "NAME", "allocate only this kind of object; may be repeated"},
     [OPTION_WITHOUT] = {"without", "OPERATION", "leave this operation out; may be repeated"},
-    [OPTION_MERGE] = {"merge", "WHAT", "none, names or roots (default: all that the traits allow)"},
+    [OPTION_MERGE] = {"merge", "WHAT",
+                      "which states count as one (default: all that the traits allow)",
+                      merging_names},
     [OPTION_MEMORY] = {"memory", "MIB", "the room for states (default: 3/4 of the machine's)"},
     [OPTION_SEED] = {"seed", "N", "repeat a search (default: a random one)"},
     [OPTION_OPS] = {"ops", "N", "stop after this many operations"},
@@ -51,7 +61,7 @@ static const struct {
     [OPTION_DISTIL] = {"distil", "DIR", "at the end, write a few traces that cover the queue here"},
     [OPTION_IN_PROCESS] = {"in-process", NULL,
                            "run in this process; a debugger stops before the failing operation"},
-    [OPTION_FORMAT] = {"format", "FORMAT", "text (the default), json, dot, svg, html or c"},
+    [OPTION_FORMAT] = {"format", "FORMAT", "what to write (default: text)", format_names},
     [OPTION_STEP] = {"step", "STEP",
                      "the moment to show: N after operation N, N.K inside it (default: the last)"},
     [OPTION_OBJECTS] = {"objects", "N",
@@ -64,17 +74,8 @@ static const struct {
     [OPTION_HELP] = {"help", NULL, "print this"},
 };
 
-static bool accepts(uint64_t accepted, int which) {
+bool accepts(uint64_t accepted, int which) {
   return which == OPTION_HELP || accepted >> which & 1;
-}
-
-void print_options(FILE *out, uint64_t accepted) {
-  for (int i = 0; i < OPTION_COUNT; i++) {
-    if (!accepts(accepted, i))
-      continue;
-    int width = fprintf(out, "  --%s %s", forms[i].name, forms[i].value ? forms[i].value : "");
-    fprintf(out, "%*s%s\n", 26 - width, "", forms[i].help);
-  }
 }
 
 static bool refuse_unknown(const char *typed, uint64_t accepted, gh_error *error) {
@@ -83,7 +84,7 @@ static bool refuse_unknown(const char *typed, uint64_t accepted, gh_error *error
   gh_guess guess = {.wrong = name};
   for (int i = 0; i < OPTION_COUNT; i++) {
     char spelt[GH_MAX_NAME];
-    snprintf(spelt, sizeof spelt, "--%s", forms[i].name);
+    snprintf(spelt, sizeof spelt, "--%s", option_forms[i].name);
     if (accepts(accepted, i))
       gh_guess_offer(&guess, spelt);
   }
@@ -93,10 +94,10 @@ static bool refuse_unknown(const char *typed, uint64_t accepted, gh_error *error
 static bool read_options(options *self, poptContext context, uint64_t accepted, gh_error *error) {
   int code;
   while ((code = poptGetNextOpt(context)) > 0) {
-    char *value = forms[code - 1].value ? poptGetOptArg(context) : NULL;
+    char *value = option_forms[code - 1].value ? poptGetOptArg(context) : NULL;
     GH_PUSH(self->values[code - 1], value ? value : gh_format("%s", ""));
     if (value && !*value)
-      return gh_fail(error, "--%s needs a value", forms[code - 1].name);
+      return gh_fail(error, "--%s needs a value", option_forms[code - 1].name);
   }
   for (const char *operand; (operand = poptGetArg(context));)
     GH_PUSH(self->operands, gh_format("%s", operand));
@@ -111,9 +112,9 @@ bool parse_options(options *self, uint64_t accepted, int argc, char **argv, gh_e
   for (int i = 0; i < OPTION_COUNT; i++)
     if (accepts(accepted, i))
       table[count++] =
-          (struct poptOption){.longName = forms[i].name,
+          (struct poptOption){.longName = option_forms[i].name,
                               .shortName = i == OPTION_HELP ? 'h' : '\0',
-                              .argInfo = forms[i].value ? POPT_ARG_STRING : POPT_ARG_NONE,
+                              .argInfo = option_forms[i].value ? POPT_ARG_STRING : POPT_ARG_NONE,
                               .val = i + 1};
   *self = (options){0};
   poptContext context = poptGetContext(NULL, argc, (const char **)(void *)argv, table, 0);
@@ -131,8 +132,8 @@ void options_free(options *self) {
 void spell_options(path_list *words, const options *self, uint64_t which) {
   for (int i = 0; i < OPTION_COUNT; i++) {
     for (size_t j = 0; which >> i & 1 && j < self->values[i].count; j++) {
-      GH_PUSH(*words, gh_format("--%s", forms[i].name));
-      if (forms[i].value)
+      GH_PUSH(*words, gh_format("--%s", option_forms[i].name));
+      if (option_forms[i].value)
         GH_PUSH(*words, gh_format("%s", self->values[i].items[j]));
     }
   }
@@ -148,16 +149,20 @@ bool integer_option(const options *self, option which, uint64_t min, uint64_t ma
   const char *text = value_of(self, which);
   return !text || (parse_number(text, result) && *result >= min && *result <= max) ||
          gh_fail(error, "--%s must be a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'",
-                 forms[which].name, min, max, text);
+                 option_forms[which].name, min, max, text);
 }
 
 bool choice_option(const options *self, option which, const char *const *choices, uint64_t *result,
                    gh_error *error) {
   const char *text = value_of(self, which);
-  gh_setting setting = {forms[which].name, .max = gh_count_strings(choices) - 1,
+  gh_setting setting = {option_forms[which].name, .max = gh_count_strings(choices) - 1,
                         .choices = choices};
   gh_fail(error, "--");
   return !text || parse_setting(&setting, text, result, error);
+}
+
+bool choice_of(const options *self, option which, uint64_t *result, gh_error *error) {
+  return choice_option(self, which, option_forms[which].choices, result, error);
 }
 
 bool seconds_option(const options *self, option which, double *result, gh_error *error) {
@@ -167,5 +172,6 @@ bool seconds_option(const options *self, option which, double *result, gh_error 
   char *end;
   *result = strtod(text, &end);
   return (*end == '\0' && isfinite(*result) && *result >= 0) ||
-         gh_fail(error, "--%s must be a number of seconds, not '%s'", forms[which].name, text);
+         gh_fail(error, "--%s must be a number of seconds, not '%s'", option_forms[which].name,
+                 text);
 }

@@ -49,16 +49,29 @@ typedef enum option {
 
 _Static_assert(OPTION_COUNT <= 64, "a set of options has a bit for each");
 
+enum { SHAPE_TREE, SHAPE_RANDOM };
+enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_DOT, FORMAT_SVG, FORMAT_HTML, FORMAT_C };
+
+typedef struct option_form {
+  const char *name;
+  const char *value; /* NULL for a switch */
+  const char *help;
+  const char *const *choices; /* ending with NULL, if it has any */
+} option_form;
+
+extern const option_form option_forms[OPTION_COUNT];
+
+/* `accepted` has a bit for each option. */
+bool accepts(uint64_t accepted, int which);
+
 typedef struct options {
   path_list operands;
   path_list values[OPTION_COUNT]; /* each time it was given; a switch has "" */
 } options;
 
-/* `accepted` has a bit for each option. `argv[0]` is skipped. The caller frees the result either
- * way. */
+/* `argv[0]` is skipped. The caller frees the result either way. */
 bool parse_options(options *self, uint64_t accepted, int argc, char **argv, gh_error *error);
 void options_free(options *self);
-void print_options(FILE *out, uint64_t accepted);
 
 /* Adds the words that would give these options again. */
 void spell_options(path_list *words, const options *self, uint64_t which);
@@ -71,6 +84,8 @@ bool integer_option(const options *self, option which, uint64_t min, uint64_t ma
 /* `choices` ends with NULL. */
 bool choice_option(const options *self, option which, const char *const *choices, uint64_t *result,
                    gh_error *error);
+/* The result is a place in the option's `choices`. */
+bool choice_of(const options *self, option which, uint64_t *result, gh_error *error);
 bool seconds_option(const options *self, option which, double *result, gh_error *error);
 
 #endif

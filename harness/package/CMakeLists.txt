@@ -38,3 +38,14 @@ install(FILES ${package_files} DESTINATION lib/cmake/ghostheap)
 
 configure_file(ghostheap.pc.in ${PROJECT_BINARY_DIR}/lib/pkgconfig/ghostheap.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/lib/pkgconfig/ghostheap.pc DESTINATION lib/pkgconfig)
+
+set(man_pages ${PROJECT_BINARY_DIR}/share/man/man1)
+add_custom_command(OUTPUT ${man_pages}/ghostheap.1
+  COMMAND ghostheap write-man-pages ${man_pages} DEPENDS ghostheap VERBATIM)
+add_custom_target(ghostheap_man_pages ALL DEPENDS ${man_pages}/ghostheap.1)
+
+set(share ${PROJECT_BINARY_DIR}/share)
+configure_file(completion/ghostheap.bash ${share}/bash-completion/completions/ghostheap COPYONLY)
+configure_file(completion/ghostheap.zsh ${share}/zsh/vendor-completions/_ghostheap COPYONLY)
+configure_file(completion/ghostheap.fish ${share}/fish/vendor_completions.d/ghostheap.fish COPYONLY)
+install(DIRECTORY ${share} DESTINATION .)
