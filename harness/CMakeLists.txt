@@ -38,7 +38,6 @@ add_executable(ghostheap::ghostheap ALIAS ghostheap)
 
 file(MAKE_DIRECTORY ${GHOSTHEAP_LIBRARY_DIR})
 file(CREATE_LINK bin/ghostheap ${PROJECT_BINARY_DIR}/ghostheap SYMBOLIC)
-file(CREATE_LINK libexec/ghostheap-fuzz-target ${PROJECT_BINARY_DIR}/ghostheap-fuzz-target SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/corpus ${GHOSTHEAP_LIBRARY_DIR}/corpus SYMBOLIC)
 
 if(GHOSTHEAP_AFL_DRIVER AND GHOSTHEAP_AFL_RUNTIME)

@@ -15,7 +15,7 @@ static exit_code run_parsed(const command *chosen, const options *given) {
     return EXIT_HELD;
   }
   if (value_of(given, OPTION_JUNIT))
-    unlink(value_of(given, OPTION_JUNIT)); /* or an error would leave an earlier pass there */
+    discard_output(value_of(given, OPTION_JUNIT)); /* or an error would leave an earlier pass there */
   if (count < chosen->fewest_operands)
     gh_fail(&error, "%s needs %s", chosen->name, chosen->operands);
   else if (count > chosen->most_operands)

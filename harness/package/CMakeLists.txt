@@ -49,3 +49,18 @@ configure_file(completion/ghostheap.bash ${share}/bash-completion/completions/gh
 configure_file(completion/ghostheap.zsh ${share}/zsh/vendor-completions/_ghostheap COPYONLY)
 configure_file(completion/ghostheap.fish ${share}/fish/vendor_completions.d/ghostheap.fish COPYONLY)
 install(DIRECTORY ${share} DESTINATION .)
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_FILE_NAME ghostheap-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_PACKAGE_CONTACT "The ghostheap project")
+set(CPACK_PACKAGE_DESCRIPTION "It runs a collector's real code beside a ghost model of the heap, evaluates a
+specification after every operation, and shrinks a failure to a few operations.")
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
+  OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_GHOSTHEAP_BUILD ${PROJECT_BINARY_DIR})
+set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_SOURCE_DIR}/debian.cmake)
+include(CPack)
