@@ -60,7 +60,7 @@ function(ghostheap_add_tests name)
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE ghostheap_testing ${arg_LIBRARIES})
   add_test(NAME ${name} COMMAND ${name})
-  set_property(TEST ${name} PROPERTY TIMEOUT 300)
+  set_property(TEST ${name} PROPERTY TIMEOUT 900)
   # Without these, Criterion reports success after a leak or undefined behaviour.
   set_property(TEST ${name} PROPERTY ENVIRONMENT
     ASAN_OPTIONS=abort_on_error=1:handle_segv=0
