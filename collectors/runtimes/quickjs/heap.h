@@ -1,0 +1,111 @@
+/* QuickJS, unmodified and through its public API alone. What the parts of its adapter share.
+ *
+ * A JSValue that a function here returns is the caller's to free, unless it is called borrowed.
+ * Nil is `undefined`. */
+#ifndef QUICKJS_HEAP_H
+#define QUICKJS_HEAP_H
+
+#include <ghostheap/plugin.h>
+
+#include <quickjs.h>
+
+enum { NATIVE, OBJECT, BOX, ARRAY, GROWING, MAP, WEAK_MAP, SYMBOL, KIND_COUNT };
+enum {
+  WEAK_REF,
+  PROTOTYPE,
+  CAPTURED,
+  ACCESSOR,
+  BOUND,
+  ARGUMENTS,
+  PRIVATE,
+  PROXY,
+  ITERATOR,
+  GENERATOR,
+  AWAITING,
+  RESULT,
+  REACTION,
+  HELD,
+  EDGE_COUNT,
+};
+enum { UNCOUNTED_ROOT, UNTRACED_FIELD };
+
+/* The functions of the script. Each edge has one that makes its link. */
+enum {
+  DEREF,
+  MAP_GET,
+  WEAK_MAP_GET,
+  MAP_FOR_EACH,
+  NEW_MAP,
+  NEW_WEAK_MAP,
+  NEW_SYMBOL,
+  PUT,
+  NTH_KEY,
+  ASSIGN,
+  SPLICE,
+  REGISTER,
+  FIRST_LINK,
+  HELPER_COUNT = FIRST_LINK + EDGE_COUNT,
+};
+
+/* Properties that the adapter names. The edges come first. */
+enum { SEEN_NAME = EDGE_COUNT, FIRST_GLOBAL_NAME, NAME_COUNT = FIRST_GLOBAL_NAME + 2 };
+
+typedef struct entry {
+  gh_view key;
+  gh_view value;
+} entry;
+
+typedef struct quickjs_heap {
+  gh_host *host;
+  JSRuntime *runtime;
+  JSContext *context;
+  bool started;
+  bool refused; /* since the last error */
+  JSValue global;
+  JSValue helpers[HELPER_COUNT];
+  JSValue gatherer; /* adds its arguments to `entries` */
+  JSAtom names[NAME_COUNT];
+  entry *entries; /* of the map being peeked at */
+  size_t entry_count;
+  size_t entries_given;
+  JSValue registers[];
+} quickjs_heap;
+
+/* The fields of a NATIVE object, which the adapter's own class traces and finalizes. */
+typedef struct native {
+  uint32_t length;
+  JSValue fields[];
+} native;
+
+extern const gh_kind quickjs_kinds[KIND_COUNT];
+extern const gh_edge quickjs_edges[EDGE_COUNT];
+
+/* heap.c */
+void *quickjs_open(gh_host *host);
+void quickjs_shut_down(void *self);
+JSValue quickjs_borrow_root(quickjs_heap *heap, gh_slot slot);
+/* Takes the value. */
+void quickjs_set_root(quickjs_heap *heap, gh_slot slot, JSValue value);
+/* Drops the pending exception, and says what sort of error it was. */
+gh_error_kind quickjs_catch(quickjs_heap *heap);
+
+/* script.c */
+bool quickjs_load_helpers(quickjs_heap *heap);
+JSValue quickjs_call(quickjs_heap *heap, int helper, int count, JSValue *arguments);
+
+/* objects.c */
+bool quickjs_define_class(JSRuntime *runtime);
+/* NULL for any other kind. */
+native *quickjs_native(JSValue object);
+bool quickjs_allocate(void *self, gh_slot target, uint32_t kind, uint32_t length, gh_node identity);
+
+/* peeks.c. Reading allocates nothing, and so cannot fail or collect. */
+JSValue quickjs_borrow_field(quickjs_heap *heap, JSValue object, gh_access access, uint32_t index);
+JSValue quickjs_new_gatherer(JSContext *context);
+gh_view quickjs_peek_root(void *self, gh_slot slot);
+gh_view quickjs_peek_field(void *self, gh_view object, gh_access access, uint32_t index);
+bool quickjs_peek_entry(void *self, gh_view object, gh_view *key, gh_view *value);
+
+#define QUICKJS_MAX_ENTRIES ((size_t)1 << 24)
+
+#endif

@@ -1,0 +1,98 @@
+/* Reading the heap. A view holds no count: its address is the value's pointer, and its handle is
+ * the value's tag. */
+#include "heap.h"
+
+static gh_view view_of(JSValue value) {
+  if (JS_IsUndefined(value))
+    return (gh_view){0};
+  return (gh_view){(uintptr_t)JS_VALUE_GET_PTR(value), (uintptr_t)JS_VALUE_GET_TAG(value)};
+}
+
+static JSValue value_of(gh_view view) {
+  return JS_MKPTR((int32_t)view.handle, (void *)view.address);
+}
+
+/* Whatever the value was read from still holds it. */
+static JSValue borrow(quickjs_heap *heap, JSValue value) {
+  JS_FreeValue(heap->context, value);
+  return value;
+}
+
+static JSValue borrow_result(quickjs_heap *heap, int method, JSValue object, JSValue argument) {
+  return borrow(heap, JS_Call(heap->context, heap->helpers[method], object, 1, &argument));
+}
+
+static JSValue borrow_target(quickjs_heap *heap, JSValue link) {
+  return JS_IsUndefined(link) ? link : borrow_result(heap, DEREF, link, JS_UNDEFINED);
+}
+
+/* Nil for a Map. */
+static JSValue borrow_weak_keys(quickjs_heap *heap, JSValue map) {
+  return borrow(heap, JS_GetProperty(heap->context, map, heap->names[SEEN_NAME]));
+}
+
+JSValue quickjs_borrow_field(quickjs_heap *heap, JSValue object, gh_access access, uint32_t index) {
+  if (access == GH_KEY)
+    return borrow_result(heap,
+                         JS_IsUndefined(borrow_weak_keys(heap, object)) ? MAP_GET : WEAK_MAP_GET,
+                         object, quickjs_borrow_root(heap, index));
+  if (access == GH_EDGE)
+    return borrow_target(heap,
+                         borrow(heap, JS_GetProperty(heap->context, object, heap->names[index])));
+  const native *data = quickjs_native(object);
+  return data ? data->fields[index]
+              : borrow(heap, JS_GetPropertyUint32(heap->context, object, index));
+}
+
+gh_view quickjs_peek_root(void *self, gh_slot slot) {
+  return view_of(quickjs_borrow_root(self, slot));
+}
+
+gh_view quickjs_peek_field(void *self, gh_view object, gh_access access, uint32_t index) {
+  return view_of(quickjs_borrow_field(self, value_of(object), access, index));
+}
+
+static void add_entry(quickjs_heap *heap, JSValue key, JSValue value) {
+  if (heap->entry_count == QUICKJS_MAX_ENTRIES)
+    heap->host->give_up(heap->host, "a map has more entries than there is room to view");
+  else if (!JS_IsUndefined(value))
+    heap->entries[heap->entry_count++] = (entry){view_of(key), view_of(value)};
+}
+
+static JSValue gather(JSContext *context, JSValue this, int count, JSValue *arguments) {
+  (void)this, (void)count;
+  add_entry(JS_GetRuntimeOpaque(JS_GetRuntime(context)), arguments[1], arguments[0]);
+  return JS_UNDEFINED;
+}
+
+JSValue quickjs_new_gatherer(JSContext *context) {
+  return JS_NewCFunction(context, gather, "gather", 2);
+}
+
+static void gather_entries(quickjs_heap *heap, JSValue map) {
+  heap->entry_count = heap->entries_given = 0;
+  JSValue keys = borrow_weak_keys(heap, map);
+  if (JS_IsUndefined(keys)) {
+    borrow_result(heap, MAP_FOR_EACH, map, heap->gatherer);
+    return;
+  }
+  for (uint32_t i = 0;; i++) {
+    JSValue link = borrow(heap, JS_GetPropertyUint32(heap->context, keys, i));
+    if (JS_IsUndefined(link))
+      return;
+    JSValue key = borrow_target(heap, link);
+    add_entry(heap, key, borrow_result(heap, WEAK_MAP_GET, map, key));
+  }
+}
+
+bool quickjs_peek_entry(void *self, gh_view object, gh_view *key, gh_view *value) {
+  quickjs_heap *heap = self;
+  if (!key->address)
+    gather_entries(heap, value_of(object));
+  if (heap->entries_given == heap->entry_count)
+    return false;
+  entry next = heap->entries[heap->entries_given++];
+  *key = next.key;
+  *value = next.value;
+  return true;
+}
