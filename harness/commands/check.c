@@ -12,7 +12,12 @@
 
 enum { STANDARD_SECONDS = 3, MOST_JOBS = 256 };
 
-typedef GH_VECTOR(signature) signatures;
+typedef struct acquaintance {
+  signature signature;
+  size_t length;
+} acquaintance;
+
+typedef GH_VECTOR(acquaintance) acquaintances;
 
 typedef struct check {
   const options *given;
@@ -20,14 +25,19 @@ typedef struct check {
   subject subject;
   search_plan plan;
   account books;
-  signatures on_file;
+  acquaintances on_file;
   size_t traces_on_file;
-  signatures reported;
+  acquaintances reported;
 } check;
 
-static bool includes(const signatures *list, const signature *wanted) {
+static acquaintance acquaintance_with(const finding *found) {
+  return (acquaintance){signature_of(found), found->trace.ops.count};
+}
+
+/* Whether the list has that signature, from a trace of at least this length. */
+static bool includes(const acquaintances *list, const signature *wanted, size_t length) {
   GH_EACH (item, *list)
-    if (memcmp(item, wanted, sizeof *wanted) == 0)
+    if (item->length >= length && memcmp(&item->signature, wanted, sizeof *wanted) == 0)
       return true;
   return false;
 }
@@ -36,17 +46,27 @@ static bool includes(const signatures *list, const signature *wanted) {
  * all that there is. */
 static bool is_news(check *self, const finding *found) {
   signature own = signature_of(found);
-  bool on_file = includes(&self->on_file, &own);
+  bool on_file = includes(&self->on_file, &own, 0);
   self->books.known += on_file;
-  if (on_file || includes(&self->reported, &own) ||
+  if (on_file || includes(&self->reported, &own, 0) ||
       (was_interrupted() && self->books.known + self->books.findings.count > 0))
     return false;
-  GH_PUSH(self->reported, own);
+  GH_PUSH(self->reported, acquaintance_with(found));
   return true;
+}
+
+/* A longer trace may yet shrink to something new. */
+static bool is_familiar(const void *context, const finding *found) {
+  const check *self = context;
+  signature own = signature_of(found);
+  size_t length = found->trace.ops.count;
+  return includes(&self->on_file, &own, length) || includes(&self->reported, &own, length);
 }
 
 static bool take_failure(void *context, finding *sighting) {
   check *self = context;
+  sighting->is_familiar = is_familiar;
+  sighting->context = self;
   bool repeats = investigate(sighting);
   if (!repeats && was_interrupted())
     raise_doubt(&self->books,
@@ -78,9 +98,9 @@ static bool learn(check *self, script *known, gh_error *error) {
   if (!failure)
     return true;
   self->traces_on_file++;
-  GH_PUSH(self->on_file, signature_of(failure));
+  GH_PUSH(self->on_file, acquaintance_with(failure));
   if (investigate(failure))
-    GH_PUSH(self->on_file, signature_of(failure));
+    GH_PUSH(self->on_file, acquaintance_with(failure));
   finding_free(failure);
   return true;
 }

@@ -143,6 +143,8 @@ static void spawn(worker *self) {
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
     die_of("connect to a child");
+  if (self->subject->build->collector->prepare)
+    self->subject->build->collector->prepare();
   self->child = fork_child(self->output);
   if (self->child == 0)
     serve(self, ends[1]);

@@ -38,21 +38,30 @@ static bool fails_alike(const finding *self, const job *run) {
          meets_goal(self->goal, run);
 }
 
+static bool is_familiar(const finding *self, const trace *form) {
+  finding variant = {.trace = *form, .failure = self->failure};
+  return self->is_familiar && self->is_familiar(self->context, &variant);
+}
+
 typedef struct trial {
   const finding *finding;
   worker *worker;
   uint64_t patience;
   bool fresh; /* each candidate gets a process of its own */
+  bool is_over;
 } trial;
 
 static bool still_fails(void *context, trace *candidate) {
   trial *self = context;
+  if (self->is_over)
+    return false;
   if (self->fresh)
     worker_retire(self->worker);
   const job *run = worker_run_trace(self->worker, candidate, self->patience, false);
   if (!fails_alike(self->finding, run))
     return false;
   copy_performed(candidate, run);
+  self->is_over = is_familiar(self->finding, candidate);
   return true;
 }
 
@@ -88,6 +97,8 @@ bool investigate(finding *self) {
   uint64_t timeout = self->trace.header.settings[SETTING_TIMEOUT];
   bool hung = strcmp(self->failure.invariant, gh_mishap_name(GH_HANG)) == 0;
   double start = seconds_now();
+  if (is_familiar(self, &self->trace))
+    return true;
   if (!hung && !confirm(self, &self->trace))
     return false;
   uint64_t patience = BRIEF_PATIENCE + SLACK * (uint64_t)((seconds_now() - start) * 1000);

@@ -30,6 +30,9 @@ typedef struct finding {
   const char *const *overrides; /* NULL, or the options and values that were applied to that file */
   goal goal;                    /* which shrinking keeps to */
   blame blame;
+  /* Optional: shrinking stops as soon as this says that the finding has been seen before. */
+  bool (*is_familiar)(const void *context, const struct finding *found);
+  const void *context;
 } finding;
 
 /* Two findings are the same if these are equal, byte for byte. */
