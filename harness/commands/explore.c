@@ -100,7 +100,7 @@ static bool read_merging(exploration *self, gh_error *error) {
   const char *obstacle = gh_saving_obstacle(collector);
   uint64_t most = gh_can_sort_registers(collector) ? MERGE_ROOTS : MERGE_NAMES;
   uint64_t choice = most = obstacle ? MERGE_NONE : most;
-  if (!choice_option(self->given, OPTION_MERGE, merging_names, &choice, error))
+  if (!choice_of(self->given, OPTION_MERGE, &choice, error))
     return false;
   self->plan.ground = (terrain){&self->subject, &self->alphabet, (merging)choice};
   return choice <= most ||
@@ -160,7 +160,7 @@ static exit_code run_exploration(exploration *self) {
     print_bounds(stdout, &self->plan.ground);
   books.setup_seconds = seconds_spent(&books);
   bool usable = explore(&self->plan, &books, &reached, &found, &error);
-  hide_extent();
+  hide_progress();
   if (!usable)
     return complain(&error);
   if (found)

@@ -3,7 +3,7 @@
  * zero in all the keys so far. So old keys stay right, and a piece that never changes costs
  * nothing.
  *
- * Values are numbered in the order of the ledger. It holds how they differ from those of a fresh
+ * Values are numbered in the order of the glossary. It holds how they differ from those of a fresh
  * heap, since a piece may also hold the address of its own process's host. */
 #include "codebook.h"
 
@@ -16,7 +16,7 @@
 
 enum { MOST_VALUES = 1 << 20, LIMB_BITS = 32, MOST_BITS = WIDEST_KEY * LIMB_BITS };
 
-struct ledger {
+struct glossary {
   atomic_flag busy;
   atomic_size_t count;
   gh_revision items[MOST_VALUES];
@@ -44,7 +44,7 @@ typedef struct bit_meaning {
 } bit_meaning;
 
 struct codebook {
-  ledger *shared;
+  glossary *shared;
   size_t learnt;
   size_t piece_count;
   page *pages;              /* by piece */
@@ -60,17 +60,17 @@ struct codebook {
   gh_revision decoded[MOST_BITS];
 };
 
-ledger *ledger_create(void) {
-  ledger *self = share_memory(sizeof *self);
-  ledger_recover(self);
+glossary *glossary_create(void) {
+  glossary *self = share_memory(sizeof *self);
+  glossary_recover(self);
   return self;
 }
 
-void ledger_free(ledger *self) {
+void glossary_free(glossary *self) {
   unshare_memory(self, sizeof *self);
 }
 
-void ledger_recover(ledger *self) {
+void glossary_recover(glossary *self) {
   atomic_flag_clear(&self->busy);
 }
 
@@ -125,7 +125,7 @@ static void add_entry(codebook *self, uint32_t piece, gh_piece value) {
   GH_PUSH(self->entries, (entry){value, piece, code});
 }
 
-codebook *codebook_create(ledger *shared, const gh_piece *pieces, size_t count) {
+codebook *codebook_create(glossary *shared, const gh_piece *pieces, size_t count) {
   codebook *self = gh_allocate(1, sizeof *self);
   self->shared = shared;
   self->piece_count = count;
@@ -167,7 +167,7 @@ static void catch_up(codebook *self) {
 }
 
 static __attribute__((cold, noinline)) bool coin(codebook *self, const gh_revision *unknown) {
-  ledger *shared = self->shared;
+  glossary *shared = self->shared;
   while (atomic_flag_test_and_set(&shared->busy))
     sched_yield();
   catch_up(self);

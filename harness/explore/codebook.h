@@ -7,17 +7,17 @@
 #include <ghostheap/saving.h>
 
 /* What the codebooks of several processes share, so that they agree. */
-typedef struct ledger ledger;
+typedef struct glossary glossary;
 
-ledger *ledger_create(void);
-void ledger_free(ledger *self);
+glossary *glossary_create(void);
+void glossary_free(glossary *self);
 /* For when all who used it have been killed. */
-void ledger_recover(ledger *self);
+void glossary_recover(glossary *self);
 
 typedef struct codebook codebook;
 
 /* These pieces are those of a fresh heap, which is its present state at first. */
-codebook *codebook_create(ledger *shared, const gh_piece *pieces, size_t count);
+codebook *codebook_create(glossary *shared, const gh_piece *pieces, size_t count);
 void codebook_free(codebook *self);
 
 /* Makes this the present state, and says how it differs from the one before. */

@@ -19,7 +19,7 @@ typedef struct explorer {
   account *books;
   extent *reached;
   gh_error *error;
-  ledger *shared;
+  glossary *shared;
   lane **lanes; /* batch n is in lane n % jobs */
   uint64_t started;
   uint64_t settled;
@@ -61,7 +61,7 @@ static void deal_batches(explorer *self) {
 static void recall_lanes(explorer *self) {
   for (uint32_t i = 0; i < self->plan->jobs; i++)
     lane_retire(self->lanes[i]);
-  ledger_recover(self->shared);
+  glossary_recover(self->shared);
   self->settled = self->started;
 }
 
@@ -188,7 +188,7 @@ bool explore(const expedition *plan, account *books, extent *reached, finding **
                    books,
                    reached,
                    error,
-                   ledger_create(),
+                   glossary_create(),
                    gh_allocate(plan->jobs, sizeof(lane *)),
                    .seen.most_bytes = plan->most_bytes};
   for (uint32_t i = 0; i < plan->jobs; i++)
@@ -202,7 +202,7 @@ bool explore(const expedition *plan, account *books, extent *reached, finding **
   for (uint32_t i = 0; i < plan->jobs; i++)
     lane_free(self.lanes[i]);
   free(self.lanes);
-  ledger_free(self.shared);
+  glossary_free(self.shared);
   visited_free(&self.seen);
   return !self.is_broken;
 }

@@ -2,14 +2,11 @@
  * once the operations are known. */
 #include "lane.h"
 
+#include "../system/child.h"
 #include "../system/linux.h"
-#include "../system/process.h"
 
 #include <poll.h>
-#include <signal.h>
 #include <stdlib.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum { TICK_MILLISECONDS = 10 };
@@ -19,16 +16,15 @@ enum { TICK_MILLISECONDS = 10 };
 
 struct lane {
   const terrain *ground;
-  ledger *shared;
+  glossary *shared;
   orders *desk;
-  pid_t child;
-  int channel;
+  child child;
   lane_state state;
   uint64_t progress;
   uint64_t stalled; /* milliseconds */
 };
 
-lane *lane_create(const terrain *ground, ledger *shared) {
+lane *lane_create(const terrain *ground, glossary *shared) {
   lane *self = gh_allocate(1, sizeof *self);
   *self = (lane){ground, shared, share_memory(sizeof(orders))};
   self->desk->given.limbs = share_memory(ROWS_BYTES);
@@ -40,12 +36,7 @@ lane *lane_create(const terrain *ground, ledger *shared) {
 }
 
 void lane_retire(lane *self) {
-  if (self->child) {
-    kill(self->child, SIGKILL);
-    waitpid(self->child, NULL, 0);
-    close(self->channel);
-  }
-  self->child = 0;
+  end_child(&self->child);
   self->state = LANE_IDLE;
 }
 
@@ -62,24 +53,18 @@ orders *orders_of(const lane *self) {
   return self->desk;
 }
 
-static _Noreturn void serve(const lane *self, int channel) {
+static _Noreturn void serve(const lane *self) {
   scout *own = scout_create(self->ground, self->shared, self->desk);
-  char byte = 0;
   do
     run_errand(own);
-  while (write(channel, &byte, 1) == 1 && read(channel, &byte, 1) == 1);
+  while (pass_turn(self->child) && await_turn(self->child));
   _exit(EXIT_SUCCESS);
 }
 
 static void spawn(lane *self) {
-  int ends[2];
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
-    die_of("connect to a child");
-  self->child = fork_child(-1);
-  if (self->child == 0)
-    serve(self, ends[1]);
-  close(ends[1]);
-  self->channel = ends[0];
+  self->child = start_child(-1);
+  if (!self->child.id)
+    serve(self);
 }
 
 void lane_start(lane *self, errand what) {
@@ -92,8 +77,8 @@ void lane_start(lane *self, errand what) {
   desk->job->log.tally = (gh_tally){.surfaces = desk->job->log.tally.surfaces};
   self->state = LANE_BUSY;
   self->stalled = 0;
-  if (self->child)
-    send(self->channel, "", 1, MSG_NOSIGNAL);
+  if (self->child.id)
+    pass_turn(self->child);
   else
     spawn(self);
 }
@@ -108,14 +93,15 @@ static bool has_hung(lane *self) {
 }
 
 lane_state lane_wait(lane *self) {
-  char byte;
   if (self->state != LANE_BUSY)
     return self->state;
-  int ready = poll(&(struct pollfd){self->channel, POLLIN, 0}, 1, TICK_MILLISECONDS);
-  if (ready > 0 && read(self->channel, &byte, 1) == 1) {
+  int ready = poll(&(struct pollfd){self->child.channel, POLLIN, 0}, 1, TICK_MILLISECONDS);
+  if (ready > 0 && await_turn(self->child)) {
     self->state = LANE_IDLE;
   } else if (ready > 0 || (ready == 0 && has_hung(self))) {
-    lane_retire(self);
+    int status = end_child(&self->child);
+    if (ready > 0 && was_killed(status))
+      self->desk->obstacle = "A process was killed, as Linux does when memory runs out";
     self->state = LANE_ENDED;
   }
   return self->state;

@@ -14,7 +14,7 @@ typedef enum lane_state {
   LANE_ENDED, /* by a failure, an obstacle, a crash or a hang; its orders say where */
 } lane_state;
 
-lane *lane_create(const terrain *ground, ledger *shared);
+lane *lane_create(const terrain *ground, glossary *shared);
 void lane_free(lane *self);
 /* Ends the child at once, and leaves the lane idle. */
 void lane_retire(lane *self);

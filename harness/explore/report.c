@@ -1,10 +1,10 @@
 /* The text is made from the JSON, so the two cannot differ. */
 #include "report.h"
 
+#include "../report/text.h"
 #include "../trace/syntax.h"
 
 #include <inttypes.h>
-#include <unistd.h>
 
 static json_t *kinds_json(const alphabet *spelt) {
   const gh_collector *collector = spelt->header->collector;
@@ -153,19 +153,7 @@ void print_extent(FILE *out, const extent *reached) {
             reached->beyond);
 }
 
-static double shown_at;
-
 void show_extent(const account *books, const extent *reached) {
-  double seconds = seconds_spent(books);
-  if (seconds < shown_at + 0.25 || !isatty(STDERR_FILENO))
-    return;
-  shown_at = seconds;
-  fprintf(stderr, "\r%.0f s: depth %" PRIu64 ", %" PRIu64 " states, %" PRIu64 " operations\033[K",
-          seconds, reached->depth, reached->states, books->tally.counts[GH_COUNT_OPERATIONS]);
-}
-
-void hide_extent(void) {
-  if (shown_at > 0)
-    fputs("\r\033[K", stderr);
-  shown_at = 0;
+  show_status(books, "depth %" PRIu64 ", %" PRIu64 " states, %" PRIu64 " operations",
+              reached->depth, reached->states, books->tally.counts[GH_COUNT_OPERATIONS]);
 }

@@ -12,6 +12,5 @@ void print_extent(FILE *out, const extent *reached);
 
 /* A line on standard error that overwrites itself, if that is a terminal and the run is long. */
 void show_extent(const account *books, const extent *reached);
-void hide_extent(void);
 
 #endif

@@ -6,17 +6,25 @@
 #include "../system/process.h"
 
 #include <stdlib.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 const char *const merging_names[] = {
     [MERGE_NONE] = "none", [MERGE_NAMES] = "names", [MERGE_ROOTS] = "roots", NULL};
 
+/* What is seen of a heap. It is shared, since the heap may be in a process of its own. */
+typedef struct sighting {
+  bool is_whole;
+  bool is_beyond; /* the bound on objects */
+  size_t letter_count;
+  uint32_t letters[MOST_LETTERS]; /* those to try from the present state */
+} sighting;
+
 struct scout {
   terrain ground;
   orders *desk;
   gh_checker *checker;
-  uint32_t *letters; /* those to try from the present state */
-  size_t letter_count;
+  sighting *seen;
 
   gh_saver *saver; /* NULL if it replays */
   codebook *codes;
@@ -60,11 +68,11 @@ static void close_heap(void *context) {
   gh_checker_finish(((scout *)context)->checker);
 }
 
-scout *scout_create(const terrain *ground, ledger *shared, orders *desk) {
+scout *scout_create(const terrain *ground, glossary *shared, orders *desk) {
   const alphabet *spelt = ground->alphabet;
   report_exhaustion_to(note_exhaustion, desk);
   scout *self = gh_allocate(1, sizeof *self);
-  *self = (scout){*ground, desk, .letters = gh_allocate(spelt->letters.count, sizeof(uint32_t))};
+  *self = (scout){*ground, desk, .seen = share_memory(sizeof(sighting))};
   gh_checker_options options = {.depth = ground->subject->depth,
                                 .register_count = register_count_of(spelt->header),
                                 .checking = GH_CHECK_FULL,
@@ -96,11 +104,42 @@ static void perform(scout *self, uint32_t number) {
 }
 
 static void replay_path(scout *self) {
-  close_if_open(self);
   call_on_fixed_stack(open_heap, self);
   self->is_open = true;
   for (uint32_t i = 0; i < self->path_length; i++)
     perform(self, self->path[i] - 1);
+}
+
+typedef void deed(scout *self);
+
+static void do_after_path(scout *self, deed *what) {
+  if (!self->is_open)
+    replay_path(self);
+  what(self);
+}
+
+/* If that process ends early, so does this one. */
+static void do_in_own_process(scout *self, deed *what) {
+  self->seen->is_whole = false;
+  pid_t own = fork_child(-1);
+  if (own == 0) {
+    do_after_path(self, what);
+    self->seen->is_whole = true;
+    leave(self);
+  }
+  waitpid(own, NULL, 0);
+  if (!self->seen->is_whole)
+    leave(self);
+}
+
+static void do_on_replayed_heap(scout *self, deed *what) {
+  bool has_one_heap = self->ground.alphabet->header->collector->traits & GH_ONE_HEAP;
+  (has_one_heap ? do_in_own_process : do_after_path)(self, what);
+}
+
+static void note_letters(scout *self) {
+  self->seen->letter_count = list_letters(self->ground.alphabet, self->checker,
+                                          self->ground.merging == MERGE_ROOTS, self->seen->letters);
 }
 
 static void go_to(scout *self, state_key state) {
@@ -109,26 +148,30 @@ static void go_to(scout *self, state_key state) {
     gh_restore(self->saver, decode(self->codes, state));
     return;
   }
+  close_if_open(self);
   for (self->path_length = 0; limb_of(state, self->path_length) != 0; self->path_length++)
     self->path[self->path_length] = state.limbs[self->path_length];
-  replay_path(self);
+  do_on_replayed_heap(self, note_letters);
 }
 
 static void look_around(scout *self) {
-  self->letter_count = list_letters(self->ground.alphabet, self->checker,
-                                    self->ground.merging == MERGE_ROOTS, self->letters);
+  if (self->saver)
+    note_letters(self);
   self->desk->is_trying = true;
 }
 
-static state_key try_by_replaying(scout *self, uint32_t number) {
-  if (!self->is_open)
-    replay_path(self);
-  perform(self, number);
-  bool is_beyond = gh_count_objects(self->checker) > self->ground.alphabet->bounds.cells;
+/* The letter is the one just after the path. */
+static void end_with_letter(scout *self) {
+  perform(self, self->path[self->path_length] - 1);
+  self->seen->is_beyond = gh_count_objects(self->checker) > self->ground.alphabet->bounds.cells;
   close_if_open(self);
-  self->desk->beyond += is_beyond;
+}
+
+static state_key try_by_replaying(scout *self, uint32_t number) {
   self->path[self->path_length] = number + 1;
-  return is_beyond ? (state_key){0} : (state_key){self->path, self->path_length + 1};
+  do_on_replayed_heap(self, end_with_letter);
+  self->desk->beyond += self->seen->is_beyond;
+  return self->seen->is_beyond ? (state_key){0} : (state_key){self->path, self->path_length + 1};
 }
 
 static state_key try_by_saving(scout *self, uint32_t number, bool sorts) {
@@ -155,8 +198,8 @@ static state_key try_letter(scout *self, uint32_t number, bool merges) {
 
 static void expand(scout *self, uint32_t parent) {
   look_around(self);
-  for (size_t i = 0; i < self->letter_count; i++) {
-    state_key state = try_letter(self, self->letters[i], true);
+  for (size_t i = 0; i < self->seen->letter_count; i++) {
+    state_key state = try_letter(self, self->seen->letters[i], true);
     if (state.limbs)
       add_row(&self->desk->found, parent, state);
   }
@@ -174,11 +217,11 @@ static bool advance(scout *self, const state_key *goal) {
   job *log = self->desk->job;
   gh_op *written = &log->ops[log->performed++];
   look_around(self);
-  for (size_t i = 0; i < self->letter_count; i++) {
-    *written = *op_of(self, self->letters[i]);
-    state_key state = try_letter(self, self->letters[i], true);
+  for (size_t i = 0; i < self->seen->letter_count; i++) {
+    *written = *op_of(self, self->seen->letters[i]);
+    state_key state = try_letter(self, self->seen->letters[i], true);
     if (goal && state.limbs && is_same(state, *goal)) {
-      go_to(self, try_letter(self, self->letters[i], false));
+      go_to(self, try_letter(self, self->seen->letters[i], false));
       return true;
     }
   }

@@ -43,7 +43,7 @@ typedef struct orders {
 typedef struct scout scout;
 
 /* At any failure or obstacle, these end the process. */
-scout *scout_create(const terrain *ground, ledger *shared, orders *desk);
+scout *scout_create(const terrain *ground, glossary *shared, orders *desk);
 void run_errand(scout *self);
 
 #endif

@@ -15,6 +15,8 @@ void print_summary(FILE *out, const account *books);
 void print_coverage(FILE *out, const account *books, const subject *checked);
 
 /* A line on standard error that overwrites itself, if that is a terminal and the run is long. */
+void show_status(const account *books, const char *format, ...) GH_PRINTF(2, 3);
+/* The status of a search. */
 void show_progress(const account *books);
 void hide_progress(void);
 

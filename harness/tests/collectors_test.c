@@ -27,14 +27,6 @@ static void for_each_fault(const json_t *collector,
     test(string_at(collector, "name"), json_array_get(faults, i));
 }
 
-static bool declares(const json_t *fault, const char *invariant) {
-  const json_t *invariants = json_object_get(fault, "invariants");
-  for (size_t i = 0; i < json_array_size(invariants); i++)
-    if (strcmp(json_string_value(json_array_get(invariants, i)), invariant) == 0)
-      return true;
-  return false;
-}
-
 static void holds_at_every_depth(const json_t *collector) {
   const json_t *setting = json_array_get(json_object_get(collector, "settings"), SETTING_DEPTH);
   const json_t *depths = json_object_get(setting, "choices");

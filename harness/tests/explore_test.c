@@ -4,6 +4,7 @@
 #include "../run/subject.h"
 #include "../trace/syntax.h"
 #include "program.h"
+#include "toy.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -11,7 +12,6 @@
 SCRATCH_SUITE(explore);
 
 #define SHIPPED BUILD_DIR "/" GHOSTHEAP_LIBRARY "/collectors/"
-#define TOY "'" PLUGIN_DIR "/toy.so'"
 #define BOASTER "'" PLUGIN_DIR "/boaster.so'"
 #define SMALL "--cells 2 --roots 2 --jobs 1"
 
@@ -135,14 +135,6 @@ Test(explore, reaches_the_states_that_a_naive_search_does) {
   expect_naive_count("mini-incremental", 3, "roots", 5);
 }
 
-static bool declares(const json_t *fault, const char *invariant) {
-  const json_t *invariants = json_object_get(fault, "invariants");
-  for (size_t i = 0; i < json_array_size(invariants); i++)
-    if (strcmp(json_string_value(json_array_get(invariants, i)), invariant) == 0)
-      return true;
-  return false;
-}
-
 static size_t count_single_operations(const char *text) {
   size_t count = 0;
   for (const char *line = strstr(text, "\n\n") + 1; line[1]; line = strchr(line + 1, '\n'))
@@ -211,13 +203,16 @@ Test(explore, gives_one_ordinary_trace_for_any_number_of_jobs) {
   ghostheap(0, text_of("replay %s --fault none", string_at(only_finding(one), "trace")));
 }
 
+/* Some real runtimes have defects that two operations reach. */
 Test(explore, works_on_every_collector) {
   const json_t *collectors = ghostheap_json(0, "list");
   for (size_t i = 0; i < json_array_size(collectors); i++) {
+    const json_t *collector = json_array_get(collectors, i);
+    bool is_builtin = json_is_true(json_object_get(collector, "builtin"));
     const json_t *report =
-        ghostheap_json(0, text_of("explore %s --cells 1 --roots 1 --length 1 --depth 2 --jobs 1",
-                                  string_at(json_array_get(collectors, i), "name")));
-    cr_expect_eq(integer_at(report, "depth"), 2);
+        ghostheap_json(0, text_of("explore %s --cells 1 --roots 1 --length 1 --jobs 1 --depth %d",
+                                  string_at(collector, "name"), 1 + is_builtin));
+    cr_expect_eq(integer_at(report, "depth"), 1 + is_builtin);
     cr_expect_not(is_complete(report));
   }
 }
@@ -421,7 +416,7 @@ Test(explore, a_key_stands_for_one_state_in_every_process) {
   static gh_piece states[STATES][PIECES];
   static uint32_t keys[STATES][WIDEST_KEY];
   gh_piece decoded[PIECES] = {0};
-  ledger *shared = ledger_create();
+  glossary *shared = glossary_create();
   codebook *writers[] = {codebook_create(shared, decoded, PIECES),
                          codebook_create(shared, decoded, PIECES)};
   for (size_t i = 1; i < STATES; i++) {
@@ -445,7 +440,7 @@ Test(explore, a_key_stands_for_one_state_in_every_process) {
   codebook_free(reader);
   codebook_free(writers[0]);
   codebook_free(writers[1]);
-  ledger_free(shared);
+  glossary_free(shared);
 }
 
 Test(explore, keeps_each_key_once_as_keys_widen) {
@@ -469,4 +464,15 @@ Test(explore, keeps_each_key_once_as_keys_widen) {
     cr_assert_eq(seen.states.count, distinct);
   }
   visited_free(&seen);
+}
+
+#define ONE_HEAP "explore " PLUGIN("toy-with-one-heap") " --cells 1 --roots 1 --jobs 1 "
+
+Test(explore, gives_each_heap_a_process_if_the_collector_cannot_start_afresh) {
+  const json_t *together = ghostheap_json(0, "explore " TOY " --cells 1 --roots 1 --depth 2");
+  const json_t *apart = ghostheap_json(0, ONE_HEAP "--depth 2 --fault wears-out");
+  cr_expect_gt(integer_at(apart, "states"), 10);
+  cr_expect_eq(integer_at(apart, "states"), integer_at(together, "states"));
+  const json_t *found = only_finding(ghostheap_json(1, ONE_HEAP "--fault crashes"));
+  expect_text(string_at(found, "invariant"), "Crash");
 }

@@ -43,3 +43,11 @@ json_t *only_finding(const json_t *report) {
   cr_assert_eq(count_findings(report), 1, "%s", json_dumps(report, 0));
   return json_array_get(json_object_get(report, "findings"), 0);
 }
+
+bool declares(const json_t *fault, const char *invariant) {
+  const json_t *invariants = json_object_get(fault, "invariants");
+  for (size_t i = 0; i < json_array_size(invariants); i++)
+    if (strcmp(json_string_value(json_array_get(invariants, i)), invariant) == 0)
+      return true;
+  return false;
+}

@@ -25,5 +25,7 @@ const char *string_at(const json_t *object, const char *key);
 json_int_t integer_at(const json_t *object, const char *key);
 size_t count_findings(const json_t *report);
 json_t *only_finding(const json_t *report);
+/* Whether a fault, as `list --json` has it, may be caught by this invariant. */
+bool declares(const json_t *fault, const char *invariant);
 
 #endif
