@@ -1,6 +1,7 @@
 #include "setup.h"
 
 #include "../trace/read.h"
+#include "../trace/write.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -39,12 +40,8 @@ static bool apply_overrides(const options *given, trace *run, gh_error *error) {
 }
 
 static bool read_checking(const options *given, gh_checking *checking, gh_error *error) {
-  static const char *const ways[] = {[GH_CHECK_INCREMENTAL] = "incremental",
-                                     [GH_CHECK_FULL] = "full",
-                                     [GH_CHECK_OFF] = "off",
-                                     NULL};
   uint64_t choice = GH_CHECK_INCREMENTAL;
-  bool read = choice_option(given, OPTION_CHECKING, ways, &choice, error);
+  bool read = choice_of(given, OPTION_CHECKING, &choice, error);
   *checking = (gh_checking)choice;
   return read;
 }
@@ -165,4 +162,17 @@ void script_list_free(script_list *scripts) {
     trace_free(&item->trace);
   }
   free(scripts->items);
+}
+
+void locate_error(gh_error *error, const script *ran, const job *run) {
+  gh_fail_more(error, "\n  in %s", ran->path);
+  if (run->performed == 0 || run->performed > run->capacity)
+    return;
+  char *text;
+  size_t length;
+  FILE *out = gh_open_text(&text, &length);
+  write_op(out, &run->header, &run->ops[run->performed - 1]);
+  fclose(out);
+  gh_fail_more(error, ", at '%s' after %zu other operations", text, run->performed - 1);
+  free(text);
 }

@@ -2,8 +2,7 @@
 #ifndef HARNESS_SETUP_H
 #define HARNESS_SETUP_H
 
-#include "../run/subject.h"
-#include "../trace/trace.h"
+#include "../run/runner.h"
 #include "options.h"
 
 /* Applies --fault and --set to the trace, and makes its subject with --spec and --checking. */
@@ -26,5 +25,8 @@ typedef GH_VECTOR(script) script_list;
 bool load_scripts(script_list *scripts, const path_list *paths, const options *given,
                   const plugin *only, gh_error *error);
 void script_list_free(script_list *scripts);
+
+/* Adds to an error how far the script had got. */
+void locate_error(gh_error *error, const script *ran, const job *run);
 
 #endif

@@ -52,6 +52,7 @@ trace draw_trace(size_t length) {
     gh_op op = draw_op(&result.header);
     bool fills = op.code == GH_OP_FILL_TREE || op.code == GH_OP_FILL_RANDOM;
     bool fits = !fills || GH_FIRST_FILLED + op.number <= nil_slot_of(&result.header);
+    fits &= !builds_structure(op.code) || op.number <= MAX_STRUCTURE / length;
     if (is_valid_op(sample_collector(), &op, NULL) && fits)
       GH_PUSH(result.ops, op);
   }

@@ -164,3 +164,10 @@ Test(traces, of_the_sample_can_have_every_operation) {
   for (gh_opcode code = 0; code < GH_OPCODE_COUNT; code++)
     cr_expect(collector_offers(sample_collector(), code), "%s", op_forms[code].name);
 }
+
+Test(traces, cannot_open_a_second_heap_of_a_collector_that_has_only_one) {
+  gh_collector single = *sample_collector();
+  single.traits |= GH_ONE_HEAP;
+  cr_expect(collector_offers(&single, GH_OP_SHUTDOWN));
+  cr_expect_not(collector_offers(&single, GH_OP_OPEN));
+}

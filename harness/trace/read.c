@@ -1,8 +1,10 @@
 #include "read.h"
 
 #include "read_op.h"
+#include "syntax.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <string.h>
 
 typedef struct reader {
@@ -11,6 +13,7 @@ typedef struct reader {
   mention *expected;
   gh_error *error;
   uint64_t given_settings;
+  uint64_t built; /* objects */
 } reader;
 
 static bool expect_end(const line *text, size_t index, gh_error *error) {
@@ -190,6 +193,15 @@ static bool refuse_op(reader *self) {
   return false;
 }
 
+/* Or else a few lines could ask for more objects than any machine can check. */
+static bool count_built(reader *self, const gh_op *op) {
+  self->built += builds_structure(op->code) ? op->number : 0;
+  return self->built <= MAX_STRUCTURE ||
+         fail_at(self->error, &self->line, self->line.words,
+                 "a trace can build at most %" PRIu64 " objects with 'chain', 'tree' and 'fill'",
+                 MAX_STRUCTURE);
+}
+
 /* A trace has as many registers as it names, if that is more than its header asks for. */
 static bool read_ops(reader *self) {
   trace *result = self->trace;
@@ -199,6 +211,8 @@ static bool read_ops(reader *self) {
     gh_op op;
     if (!read_op(&self->line, &result->header, &op, self->error))
       return refuse_op(self);
+    if (!count_built(self, &op))
+      return false;
     GH_PUSH(result->ops, op);
   }
   uint32_t used = registers_used(result);
@@ -208,7 +222,7 @@ static bool read_ops(reader *self) {
 
 bool read_trace(const gh_source *source, const gh_collector *collector, trace *result,
                 mention *expected, gh_error *error) {
-  reader self = {before_first_line(source), result, expected, error, 0};
+  reader self = {before_first_line(source), result, expected, error};
   *result = (trace){.header = standard_header(collector)};
   *expected = (mention){0};
   return read_header(&self) && read_ops(&self);

@@ -3,20 +3,9 @@
 #include <ctype.h>
 #include <string.h>
 
-#define NO_BREAK_SPACE "\xc2\xa0"
-
-static const char *skip_blanks(const char *text) {
-  for (;; text += strlen(NO_BREAK_SPACE)) {
-    text += strspn(text, " \t\f\v");
-    if (strncmp(text, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE)) != 0)
-      return text;
-  }
-}
-
 static bool is_in_word(const char *text, bool dots) {
   unsigned char byte = (unsigned char)*text;
-  return isalnum(byte) || byte == '_' || byte == '-' || (dots && byte == '.') ||
-         (!isascii(byte) && skip_blanks(text) == text);
+  return isalnum(byte) || byte == '_' || byte == '-' || (dots && byte == '.') || !isascii(byte);
 }
 
 /* Returns what follows the word. One that is too long for any name is cut short, and marked so
@@ -38,7 +27,7 @@ static const char *read_word(word *self, const char *text, bool dots) {
 static void split(line *self, bool dots) {
   const char *text = self->start;
   for (word *next = self->words; next < self->words + MAX_WORDS; next++) {
-    text = read_word(next, skip_blanks(text), dots);
+    text = read_word(next, text + strspn(text, " \t\f\v"), dots);
     if (!next->text[0])
       return;
   }

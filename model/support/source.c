@@ -27,16 +27,27 @@ static bool read_bytes(bytes *text, const char *path, size_t limit, gh_error *er
   return true;
 }
 
+/* What editors and web pages put into text, and the character that it stands for, if any. */
+static const struct spelling {
+  const char *written;
+  char meant;
+} spellings[] = {{"\r\n", '\n'}, {"\r", '\n'}, {"\xc2\xa0", ' '}, {"\xef\xbb\xbf", '\0'}};
+
+static const struct spelling *spelling_at(const char *text) {
+  for (const struct spelling *next = spellings; next < spellings + GH_COUNT_OF(spellings); next++)
+    if (*text == *next->written && strncmp(text, next->written, strlen(next->written)) == 0)
+      return next;
+  return NULL;
+}
+
 static void normalize(char *text) {
-  static const char byte_order_mark[] = "\xef\xbb\xbf";
-  const char *from = text;
-  if (strncmp(from, byte_order_mark, strlen(byte_order_mark)) == 0)
-    from += strlen(byte_order_mark);
-  for (; *from; from++) {
-    if (*from != '\r')
+  for (const char *from = text; *from;) {
+    const struct spelling *found = spelling_at(from);
+    if (!found)
       *text++ = *from;
-    else if (from[1] != '\n')
-      *text++ = '\n';
+    else if (found->meant)
+      *text++ = found->meant;
+    from += found ? strlen(found->written) : 1;
   }
   *text = '\0';
 }

@@ -2,6 +2,7 @@
 
 #include <spawn.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -22,6 +23,14 @@ void enter_scratch(void) {
   const char *parent = getenv("TMPDIR");
   scratch = mkdtemp(keep(gh_format("%s/ghostheap-test-XXXXXX", parent ? parent : P_tmpdir)));
   if (!scratch || chdir(scratch) || setenv("XDG_CACHE_HOME", text_of("%s/cache", scratch), true))
+    abort();
+}
+
+void enter_capped_scratch(void) {
+  enum { SECONDS = 20, BYTES = 1 << 30 };
+  enter_scratch();
+  if (setrlimit(RLIMIT_CPU, &(struct rlimit){SECONDS, SECONDS}) ||
+      (!SANITIZED && setrlimit(RLIMIT_DATA, &(struct rlimit){BYTES, BYTES})))
     abort();
 }
 

@@ -11,6 +11,9 @@
 /* Each test of this suite runs in a new, empty folder, which is also where specs are cached. */
 #define SCRATCH_SUITE(name) TestSuite(name, .init = enter_scratch, .fini = leave_scratch)
 void enter_scratch(void);
+/* The same, where the test and what it starts each have 1 GiB and 20 s of processor time. Under a
+ * sanitizer only the time is capped. */
+void enter_capped_scratch(void);
 void leave_scratch(void);
 
 /* The strings that these return last as long as the test. */
