@@ -7,8 +7,11 @@ option(GHOSTHEAP_EVERYTHING "Build every collector, the runtimes' adapters and `
 option(GHOSTHEAP_WERROR "Treat warnings as errors" OFF)
 option(GHOSTHEAP_SANITIZE "Build with ASan and UBSan" OFF)
 
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  endif()
 endif()
 
 # An operation passes through many small files, so optimising across them makes it a third faster.
@@ -18,7 +21,6 @@ check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(
   -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes
@@ -38,6 +40,8 @@ set(GHOSTHEAP_LIBRARY_DIR ${PROJECT_BINARY_DIR}/${GHOSTHEAP_LIBRARY})
 set(GHOSTHEAP_SPEC_FLAGS -std=gnu11 -O2 -w -shared -fPIC)
 
 find_package(PkgConfig REQUIRED)
+find_path(GHOSTHEAP_UTHASH uthash.h REQUIRED)
+include_directories(SYSTEM ${GHOSTHEAP_UTHASH})
 if(GHOSTHEAP_TESTS)
   pkg_check_modules(CRITERION IMPORTED_TARGET criterion)
   if(CRITERION_FOUND)
@@ -59,6 +63,8 @@ function(ghostheap_add_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE ghostheap_testing ${arg_LIBRARIES})
+  # A test's own code takes far longer to optimise than to run.
+  target_compile_options(${name} PRIVATE -O0)
   add_test(NAME ${name} COMMAND ${name})
   set_property(TEST ${name} PROPERTY TIMEOUT 900)
   # Without these, Criterion reports success after a leak or undefined behaviour.

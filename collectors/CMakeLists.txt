@@ -1,10 +1,14 @@
-# add_plugin(TARGET NAME FOLDER source...) builds what `ghostheap list` shows as NAME.
-function(add_plugin target name folder)
+# ghostheap_add_plugin(TARGET NAME FOLDER source...) builds what `ghostheap list` shows as NAME.
+function(ghostheap_add_plugin target name folder)
   add_library(${target} MODULE ${ARGN})
   target_link_libraries(${target} PRIVATE ghostheap::plugin)
   set_target_properties(${target} PROPERTIES
     PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${GHOSTHEAP_LIBRARY_DIR}/${folder})
 endfunction()
+
+macro(add_plugin)
+  ghostheap_add_plugin(${ARGN})
+endmacro()
 
 # A built-in has all of its code here, so it is also built with store hooks, for incremental checking,
 # and with its branches instrumented, for AFL++.
@@ -36,10 +40,10 @@ endforeach()
 # STANDALONE, all but its plugin*.c is also built with GH_NO_GHOST, for the tests and ci/coverage.
 function(ghostheap_add_builtin name)
   file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${name}/*.c)
-  add_plugin(collector-${name} ${name} collectors ${sources})
+  ghostheap_add_plugin(collector-${name} ${name} collectors ${sources})
   target_link_libraries(collector-${name} PRIVATE plain_parts)
   foreach(build ${other_builds})
-    add_plugin(${build}-${name} ${name} ${build} ${sources})
+    ghostheap_add_plugin(${build}-${name} ${name} ${build} ${sources})
     target_link_libraries(${build}-${name} PRIVATE ${build}_parts)
     ghostheap_prepare_build(${build}-${name} ${build})
     ghostheap_on_demand(${build}-${name})

@@ -29,7 +29,7 @@ endforeach()
 
 set(search OPS 5000 ARGUMENTS --jobs 1)
 ghostheap_add_check(mine COLLECTOR mine ${search})
-ghostheap_add_check(built-in COLLECTOR refcount ${search})
+ghostheap_add_check(built-in COLLECTOR slots ${search})
 ghostheap_add_check(faulty COLLECTOR faulty ${search})
 ghostheap_add_check(mine-edited COLLECTOR mine SPEC ${PROJECT_BINARY_DIR}/edited-core.gcspec ${search})
 ghostheap_add_check(built-in-edited COLLECTOR mini-cheney
