@@ -43,7 +43,7 @@ bool can_run_programs(const trace_header *header) {
 
 static uint64_t draw_setting(dice *luck, const gh_setting *setting) {
   if (setting->choices)
-    return roll_below(luck, (uint32_t)setting->max + 1);
+    return one_in(luck, 2) ? setting->standard : roll_below(luck, (uint32_t)setting->max + 1);
   return one_in(luck, 4) ? setting->standard
                          : roll_magnitude(luck, setting->min, setting->search_max);
 }

@@ -21,6 +21,33 @@ static uint32_t pick_favoured(picker *self, uint32_t possible, uint32_t favoured
   return possible ? roll_bit(&self->dice, possible & favoured ? possible & favoured : possible) : 0;
 }
 
+/* How much a collector can get wrong about a kind: each sort of place in it, strong and weak. */
+static uint32_t intricacy_of(const gh_kind *kind) {
+  uint32_t places = (*kind->head || *kind->element) + (uint32_t)__builtin_popcount(kind->edges) +
+                    2U * kind->keyed;
+  return 1 + places * (1 + (uint32_t)__builtin_popcount(kind->weakness));
+}
+
+static uint32_t draw_kind(dice *luck, const gh_collector *collector) {
+  uint32_t chosen = 0;
+  uint32_t sum = 0;
+  for (uint32_t i = 0; i < collector->kinds.count; i++) {
+    uint32_t weight = intricacy_of(&collector->kinds.items[i]);
+    sum += weight;
+    chosen = roll_below(luck, sum) < weight ? i : chosen;
+  }
+  return chosen;
+}
+
+/* All, or else a few however many there are, so that more kinds do not thin out every trace. */
+static uint32_t favour_kinds(dice *luck, const gh_collector *collector) {
+  uint32_t kinds = one_in(luck, 4) ? all_of(collector->kinds.count) : 0;
+  do {
+    kinds |= UINT32_C(1) << draw_kind(luck, collector);
+  } while (one_in(luck, 2));
+  return kinds;
+}
+
 void form_habits(picker *self) {
   static const uint32_t lengths[] = {1, 2, 2, 4, 8, 40, 200, 4096};
   const gh_collector *collector = self->header->collector;
@@ -30,7 +57,7 @@ void form_habits(picker *self) {
   own->register_count = (uint32_t)roll_magnitude(luck, GH_MIN(2, roots), roots);
   own->first_register = one_in(luck, 4) ? roots - own->register_count : 0;
   own->set_share = collector->root_sets.count > 0 ? roll_below(luck, 8) : 0;
-  own->kinds = favour_some(luck, collector->kinds.count);
+  own->kinds = favour_kinds(luck, collector);
   own->accesses = favour_some(luck, GH_ROOT);
   own->edges = favour_some(luck, collector->edges.count);
   own->operations = favour_some(luck, collector->operations.count);

@@ -392,5 +392,4 @@ void gh_checker_perform(gh_checker *checker, const gh_op *op) {
   checker->log->tally.operations[op->code]++;
   gh_give_notice(checker, GH_OPERATION_BEGINS, op->code);
   perform(checker, op);
-  gh_give_notice(checker, GH_OPERATION_ENDS, op->code);
 }

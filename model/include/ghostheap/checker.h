@@ -165,7 +165,6 @@ typedef enum gh_notice {
   GH_NODE_BEGINS,     /* the node */
   GH_NODE_ENDS,
   GH_OPERATION_BEGINS, /* its gh_opcode; it is in the tally already */
-  GH_OPERATION_ENDS,
   GH_CALLBACK_CHECKED,   /* its gh_event; the spec has been evaluated after it */
   GH_CHECKPOINT_CHECKED, /* its number; one that is passed over gives no notice */
   GH_FINALIZER_BEGINS,   /* the node */

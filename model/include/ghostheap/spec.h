@@ -10,6 +10,9 @@
 #define GH_MAX_SPEC_NESTING 60
 #define GH_MAX_SPEC_CALL_DEPTH 100
 #define GH_MAX_SPEC_PARAMETERS 16
+#define GH_MAX_SPEC_DESCRIPTION 1000
+#define GH_MAX_SPEC_TERMS 10000         /* in one declaration */
+#define GH_MAX_SPEC_EXPANSION (1 << 24) /* terms in all the clauses, with each call written out */
 
 extern const char *const gh_event_names[GH_EVENT_COUNT];
 

@@ -65,7 +65,7 @@ typedef struct gh_source gh_source;
 bool gh_fail_at(gh_error *error, const gh_source *source, const char *at, const char *format,
                 va_list arguments) GH_PRINTF(4, 0);
 
-/* A text file, without its byte-order mark and with every line ended by '\n' alone. */
+/* A text file, without byte-order marks or no-break spaces, and with every line ended by '\n'. */
 struct gh_source {
   char *path;
   char *text;
