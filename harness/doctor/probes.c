@@ -1,0 +1,171 @@
+#include "probes.h"
+
+#include "../trace/syntax.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { HOLDER, STORED, KEY, LOADED };
+enum { MOST_REGISTERS = 16 };
+
+void add_op(trace *to, gh_op op) {
+  if (is_valid_op(to->header.collector, &op, NULL))
+    GH_PUSH(to->ops, op);
+}
+
+static uint32_t length_for(const gh_kind *kind) {
+  return GH_MIN(GH_MAX(kind->min_length, 2), kind->max_length);
+}
+
+void add_new(trace *to, gh_slot target, uint32_t kind) {
+  uint32_t length = length_for(&to->header.collector->kinds.items[kind]);
+  add_op(to, (gh_op){GH_OP_NEW, target, .choice = kind, .number = length});
+}
+
+void add_finalizable(trace *to, gh_slot target) {
+  const gh_collector *collector = to->header.collector;
+  uint32_t kind = 0;
+  while (kind + 1 < collector->kinds.count && collector->kinds.items[kind].unfinalizable)
+    kind++;
+  add_new(to, target, kind);
+}
+
+void add_drop(trace *to, gh_slot slot) {
+  add_op(to, (gh_op){GH_OP_COPY, slot, nil_slot_of(&to->header)});
+}
+
+void add_collection(trace *to) {
+  add_op(to, (gh_op){.code = GH_OP_COLLECT});
+  add_op(to, (gh_op){.code = GH_OP_DRAIN});
+}
+
+/* The last one, since the first is where a wrong index would lead. */
+static bool find_pointer_field(const gh_kind *kind, gh_place *place) {
+  const char *in_element = length_for(kind) > 0 ? strrchr(kind->element, 'p') : NULL;
+  const char *in_head = strrchr(kind->head, 'p');
+  *place = (gh_place){HOLDER, GH_FIELD};
+  if (in_element)
+    place->index = gh_kind_field_count(kind, length_for(kind)) - (uint32_t)strlen(in_element);
+  else if (in_head)
+    place->index = (uint32_t)(in_head - kind->head);
+  return in_element || in_head;
+}
+
+bool find_holder(const gh_collector *collector, uint32_t *kind, gh_place *place) {
+  for (*kind = 0; *kind < collector->kinds.count; ++*kind) {
+    const gh_kind *candidate = &collector->kinds.items[*kind];
+    if (!(candidate->weakness & GH_WEAK_VALUES) && find_pointer_field(candidate, place))
+      return true;
+  }
+  return false;
+}
+
+typedef struct maker {
+  const trace_header *header;
+  probe_list probes;
+  uint32_t accesses; /* those that have had every way to store */
+  uint32_t edges;
+  bool is_plain; /* for the probes that are being made */
+} maker;
+
+static trace *begin_probe(maker *self, const char *callback, gh_slot result) {
+  GH_PUSH(self->probes, (probe){callback, {*self->header}, result, self->is_plain});
+  return &self->probes.items[self->probes.count - 1].trace;
+}
+
+static trace *begin_with_store(maker *self, const char *callback, gh_slot result, uint32_t kind,
+                               gh_op store) {
+  trace *steps = begin_probe(self, callback, result);
+  add_new(steps, HOLDER, kind);
+  bool is_edge = store.place.access == GH_EDGE;
+  uint32_t targets = is_edge ? self->header->collector->edges.items[store.place.index].targets : 0;
+  add_new(steps, STORED, targets ? (uint32_t)__builtin_ctz(targets) : 0);
+  if (store.place.access == GH_KEY)
+    add_new(steps, KEY, 0);
+  add_op(steps, store);
+  return steps;
+}
+
+static void probe_store(maker *self, const char *callback, uint32_t kind, gh_op store) {
+  begin_with_store(self, callback, STORED, kind, store);
+  trace *erasing = begin_with_store(self, callback, STORED, kind, store);
+  store.source = nil_slot_of(self->header);
+  add_op(erasing, store);
+}
+
+static void probe_other_ways(maker *self, uint32_t kind, gh_op store) {
+  const gh_collector *collector = self->header->collector;
+  store.code = GH_OP_VIA;
+  for (store.choice = 0; store.choice < collector->operations.count; store.choice++) {
+    const gh_operation *way = &collector->operations.items[store.choice];
+    if (way->store && way->accesses >> store.place.access & 1)
+      probe_store(self, way->name, kind, store);
+  }
+}
+
+static void probe_place(maker *self, uint32_t kind, gh_place place) {
+  gh_op store = {GH_OP_STORE, .source = STORED, .place = place};
+  self->is_plain = self->accesses == 0;
+  probe_store(self, "store", kind, store);
+  add_op(begin_with_store(self, "load", LOADED, kind, store),
+         (gh_op){GH_OP_LOAD, LOADED, .place = place});
+  add_op(begin_with_store(self, "load", HOLDER, kind, store),
+         (gh_op){GH_OP_LOAD, HOLDER, .place = place});
+  self->is_plain = false;
+  if (self->accesses >> place.access & 1)
+    return;
+  self->accesses |= 1U << place.access;
+  probe_other_ways(self, kind, store);
+  if (place.access == GH_KEY && self->header->collector->load_key)
+    add_op(begin_with_store(self, "load_key", LOADED, kind, store),
+           (gh_op){GH_OP_KEY, LOADED, HOLDER});
+}
+
+static void probe_places(maker *self, uint32_t kind) {
+  const gh_kind *declared = &self->header->collector->kinds.items[kind];
+  gh_place field;
+  if (find_pointer_field(declared, &field))
+    probe_place(self, kind, field);
+  if (declared->keyed)
+    probe_place(self, kind, (gh_place){HOLDER, GH_KEY, KEY});
+  for (uint32_t bits = declared->edges & ~self->edges; bits != 0; bits &= bits - 1)
+    probe_place(self, kind, (gh_place){HOLDER, GH_EDGE, (uint32_t)__builtin_ctz(bits)});
+  self->edges |= declared->edges;
+}
+
+static void probe_registers(maker *self) {
+  for (gh_slot slot = 1; slot < GH_MIN(nil_slot_of(self->header), MOST_REGISTERS); slot++) {
+    trace *steps = begin_probe(self, "copy", slot);
+    add_new(steps, HOLDER, 0);
+    add_op(steps, (gh_op){GH_OP_COPY, slot, HOLDER});
+  }
+  trace *steps = begin_probe(self, "copy", HOLDER);
+  add_new(steps, HOLDER, 0);
+  add_op(steps, (gh_op){GH_OP_COPY, HOLDER, HOLDER});
+}
+
+probe_list make_probes(const trace_header *header) {
+  const gh_collector *collector = header->collector;
+  maker self = {header};
+  for (uint32_t kind = 0; kind < collector->kinds.count; kind++) {
+    self.is_plain = kind == 0;
+    add_new(begin_probe(&self, "allocate", HOLDER), HOLDER, kind);
+    if (kind == 0)
+      probe_registers(&self);
+  }
+  self.is_plain = false;
+  for (uint32_t kind = 0; kind < collector->kinds.count; kind++)
+    probe_places(&self, kind);
+  if (collector->attach_finalizer) {
+    trace *steps = begin_probe(&self, "attach_finalizer", HOLDER);
+    add_finalizable(steps, HOLDER);
+    add_op(steps, (gh_op){GH_OP_FINALIZE, .source = HOLDER});
+  }
+  return self.probes;
+}
+
+void probe_list_free(probe_list *probes) {
+  GH_EACH (item, *probes)
+    trace_free(&item->trace);
+  free(probes->items);
+}

@@ -1,0 +1,24 @@
+/* Each of these gives the patient one answer or more. docs/doctor.md has the reasoning. */
+#ifndef HARNESS_QUESTIONS_H
+#define HARNESS_QUESTIONS_H
+
+#include "patient.h"
+
+/* These two return whether it works well enough for the other questions. */
+bool ask_callbacks(patient *self);
+bool ask_hold(patient *self);
+void ask_let_go(patient *self);
+
+/* Searches as `check` does, and leaves the totals on the patient's tape. Its failures become the
+ * account's findings, but one that does not repeat gets an answer. */
+gh_tally search_for_defects(patient *self);
+
+void ask_peeks_and_repeats(patient *self);
+
+/* Whether an object was seen to move, with the trait that denies it set aside. */
+bool is_seen_to_move(patient *self);
+void ask_traits(patient *self, const gh_tally *searched);
+
+void ask_planted(patient *self);
+
+#endif
