@@ -1,8 +1,9 @@
-#include "commands.h"
+#include "replay.h"
 
 #include "../report/json.h"
 #include "../report/recording.h"
 #include "../report/text.h"
+#include "../run/direct.h"
 #include "../search/sweep.h"
 #include "../system/linux.h"
 #include "../trace/syntax.h"
@@ -46,6 +47,17 @@ static const finding *find_twin(const account *books, const finding *failure) {
   return NULL;
 }
 
+static bool is_in_process(const replay *self) {
+  return value_of(self->given, OPTION_IN_PROCESS) != NULL;
+}
+
+/* As `publish`, but with no search for blame, whose children would inherit a used collector. */
+static void keep_finding(const options *given, account *books, finding *found) {
+  if (!value_of(given, OPTION_JSON))
+    print_finding(stdout, found);
+  GH_PUSH(books->findings, found);
+}
+
 static void judge_failure(replay *self, const script *ran, finding *failure) {
   const char *invariant = failure->failure.invariant;
   const finding *twin = find_twin(&self->books, failure);
@@ -61,11 +73,11 @@ static void judge_failure(replay *self, const script *ran, finding *failure) {
          ran->expected[0] ? "violate " : "hold", ran->expected);
     failure->path = gh_format("%s", ran->path);
     failure->overrides = (const char *const *)self->overrides.items;
-    publish(self->given, &self->books, failure);
+    (is_in_process(self) ? keep_finding : publish)(self->given, &self->books, failure);
   }
 }
 
-static uint64_t count_evaluations(const account *books) {
+uint64_t count_evaluations(const account *books) {
   uint64_t sum = 0;
   for (size_t i = 0; i < GH_MAX_CLAUSES; i++)
     sum += books->tally.evaluations[i];
@@ -144,12 +156,33 @@ static void show_recording(replay *self, const script *ran) {
                                   collections, "stats", statistics));
 }
 
+/* As `run_script`. */
+static bool run_in_process(const script *given, account *books, finding **failure,
+                           gh_error *error) {
+  job *run = run_directly(&given->subject, &given->trace);
+  bool is_usable = run->log.status != GH_BROKEN;
+  add_job(books, run);
+  *failure = run->log.status == GH_VIOLATED ? finding_create(&given->subject, run) : NULL;
+  *error = run->log.error;
+  free(run);
+  return is_usable;
+}
+
+static bool suits_one_process(const options *given, const script_list *scripts, gh_error *error) {
+  if (value_of(given, OPTION_SWEEP) || value_of(given, OPTION_TRACE_GC) ||
+      value_of(given, OPTION_STATS))
+    return gh_fail(error, "--in-process runs a trace once, so it does not go with --sweep, "
+                          "--trace-gc or --stats");
+  return scripts->count <= 1 ||
+         gh_fail(error, "--in-process takes one trace, and here are %zu", scripts->count);
+}
+
 static bool replay_script(replay *self, const script *next, gh_error *error) {
   const uint64_t *performed = &self->books.tally.counts[GH_COUNT_OPERATIONS];
   uint64_t performed_before = *performed;
   uint64_t evaluations_before = count_evaluations(&self->books);
   finding *failure;
-  if (!run_script(next, &self->books, &failure, error))
+  if (!(is_in_process(self) ? run_in_process : run_script)(next, &self->books, &failure, error))
     return false;
   bool sweeps = !failure && value_of(self->given, OPTION_SWEEP);
   if (failure)
@@ -162,18 +195,26 @@ static bool replay_script(replay *self, const script *next, gh_error *error) {
   return !sweeps || sweep(self, next, error);
 }
 
-exit_code command_replay(const options *given) {
-  replay self = {.given = given, .books = open_account()};
-  spell_options(&self.overrides, given,
+path_list overrides_in(const options *given) {
+  path_list words = {0};
+  spell_options(&words, given,
                 1U << OPTION_COLLECTOR | 1U << OPTION_FAULT | 1U << OPTION_SET |
                     1U << OPTION_GC_STRESS);
-  GH_PUSH(self.overrides, NULL);
+  GH_PUSH(words, NULL);
+  return words;
+}
+
+exit_code command_replay(const options *given) {
+  replay self = {given, open_account(), overrides_in(given)};
   if (value_of(given, OPTION_TRACE_GC) || value_of(given, OPTION_STATS))
     self.books.extra = json_pack("{s[]}", "recordings");
   script_list scripts = {0};
   gh_error error;
   bool ran = load_scripts(&scripts, &given->operands, given, NULL, &error);
-  catch_interruptions();
+  if (is_in_process(&self))
+    ran = ran && suits_one_process(given, &scripts, &error);
+  else
+    catch_interruptions();
   GH_EACH (next, scripts)
     ran = ran && (was_interrupted() || replay_script(&self, next, &error));
   if (scripts.count == 0)

@@ -144,7 +144,7 @@ json_t *plugin_json(const plugin *loaded) {
 void print_json(json_t *value) {
   if (!value)
     gh_out_of_memory();
-  json_dumpf(value, stdout, JSON_REAL_PRECISION(6));
+  json_dumpf(value, stdout, JSON_REAL_PRECISION(6) | JSON_ENSURE_ASCII);
   putchar('\n');
   json_decref(value);
 }
