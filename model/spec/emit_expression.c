@@ -6,6 +6,7 @@
 #include <inttypes.h>
 
 enum { LONGEST_EXPANSION = 800 }; /* in lines, after which a function only calls others */
+enum { MOST_EXPANSIONS = 4000 };
 
 gh_variant gh_for_value(gh_variant variant) {
   if (variant < GH_PLAIN)
@@ -33,7 +34,8 @@ static gh_term compute(gh_emitter *self, const gh_expression *expression, gh_var
   if (known)
     return known;
   return gh_remember(self, code,
-                     gh_declare(self, expression->type, gh_sited(self, code, expression, variant)));
+                     gh_declare(self, expression->type, expression->label,
+                                gh_sited(self, code, expression, variant)));
 }
 
 /* A call whose arguments have been evaluated. */
@@ -71,6 +73,7 @@ static call_plan prepare_call(gh_emitter *self, const gh_expression *call, gh_va
 /* Outside a loop, one that loops itself has too little to gain. */
 static bool is_expanded(const gh_emitter *self, const gh_expression *call, gh_variant variant) {
   return variant >= GH_PLAIN && self->lines < LONGEST_EXPANSION &&
+         self->expansions < MOST_EXPANSIONS &&
          (self->loop_depth > 0 || !call->declaration->has_loops);
 }
 
@@ -85,7 +88,7 @@ static gh_term emit_call(gh_emitter *self, const gh_expression *call, gh_variant
     self->bindings.count = bindings;
   } else {
     gh_want_function(self, call->declaration, variant);
-    result = gh_declare(self, call->type, plan.code);
+    result = gh_declare(self, call->type, call->declaration->name, plan.code);
   }
   return gh_remember(self, plan.code, result);
 }
@@ -93,9 +96,9 @@ static gh_term emit_call(gh_emitter *self, const gh_expression *call, gh_variant
 static gh_term emit_export(gh_emitter *self, const gh_expression *use, gh_variant variant) {
   const gh_declaration *export = use->declaration;
   if (export->sort == GH_SORT_MEMORY)
-    return GH_TEXT(self, "%zuul", export->number);
+    return GH_TEXT(self, "%s_export", export->name);
   return compute(self, use, variant,
-                 GH_TEXT(self, "gh_read_variable($!, %s, %zu)", self->state, export->number));
+                 GH_TEXT(self, "gh_read_variable($!, %s, %s_export)", self->state, export->name));
 }
 
 /* One that only names something, or is another type for its operand, is a term as it stands. */
@@ -112,8 +115,8 @@ static gh_term watch_comparison(gh_emitter *self, const gh_expression *compariso
   bool on_the_right = gh_address_variable(left->next);
   const char *relation = comparison->name;
   gh_term address = gh_emit_value(self, on_the_right ? left : left->next, GH_WATCHING);
-  size_t variable = gh_address_variable(on_the_right ? left->next : left)->number;
-  const char *operands = GH_TEXT(self, "run, %s, %zu, %s", self->state, variable, address);
+  const char *variable = gh_address_variable(on_the_right ? left->next : left)->name;
+  const char *operands = GH_TEXT(self, "run, %s, %s_export, %s", self->state, variable, address);
   bool above = (relation[0] == '>') != on_the_right;
   const char *code =
       strpbrk(relation, "<>")
@@ -145,7 +148,7 @@ static void test_connective(gh_emitter *self, const gh_expression *whole, gh_var
                             bool wanted, gh_label *otherwise) {
   bool is_and = whole->form == GH_FORM_AND;
   bool forgets = variant == GH_EXPLAINING && whole->form != GH_FORM_OR;
-  gh_term mark = forgets ? gh_declare(self, GH_TYPE_INT, "run->note_count") : NULL;
+  gh_term mark = forgets ? gh_declare(self, GH_TYPE_INT, "notes", "run->note_count") : NULL;
   gh_label decided = {0};
   const gh_expression *operand = whole->first;
   for (; operand->next; operand = operand->next) {
@@ -164,7 +167,7 @@ static bool is_connective(const gh_expression *expression) {
 }
 
 static gh_term emit_connective(gh_emitter *self, const gh_expression *whole, gh_variant variant) {
-  gh_term result = gh_declare(self, GH_TYPE_BOOL, "false");
+  gh_term result = gh_declare(self, GH_TYPE_BOOL, whole->label, "false");
   gh_label done = {0};
   test_connective(self, whole, variant, true, &done);
   gh_line(self, "%s = true;", result);
@@ -174,13 +177,13 @@ static gh_term emit_connective(gh_emitter *self, const gh_expression *whole, gh_
 
 static gh_term emit_if(gh_emitter *self, const gh_expression *choice, gh_variant variant) {
   const gh_expression *then = choice->first->next;
-  gh_term result = gh_new_name(self);
+  gh_term result = gh_new_name(self, choice->label);
   gh_label otherwise = {0};
   gh_label done = {0};
   gh_line(self, "%s%s;", gh_c_type(choice->type), result);
   gh_emit_test(self, choice->first, gh_for_value(variant), true, &otherwise);
   gh_line(self, "%s = %s;", result, emit_operand(self, choice, then, variant));
-  gh_jump_if(self, "true", true, &done);
+  gh_jump(self, &done);
   gh_place_label(self, otherwise);
   gh_line(self, "%s = %s;", result, emit_operand(self, choice, then->next, variant));
   gh_place_label(self, done);
@@ -259,6 +262,8 @@ void gh_emit_test(gh_emitter *self, const gh_expression *truth, gh_variant varia
   } else if (truth->form == GH_FORM_CALL && is_expanded(self, truth, variant)) {
     size_t bindings =
         gh_bind_parameters(self, truth->declaration, prepare_call(self, truth, variant).arguments);
+    if (truth->first)
+      gh_put(self, "\n%*s/* %s */", (int)(2 * self->indent), "", truth->declaration->name);
     gh_emit_test(self, truth->declaration->body, variant, wanted, otherwise);
     self->bindings.count = bindings;
   } else {

@@ -55,7 +55,7 @@ static void open_body(gh_emitter *self, const gh_join_plan *join) {
   GH_EACH (local, join->outside) {
     gh_type type = (*local)->type;
     gh_term value = GH_TEXT(self, "(%s)values[%td]", gh_c_type(type), local - join->outside.items);
-    gh_bind(self, *local, gh_declare(self, type, value));
+    gh_bind(self, *local, gh_declare(self, type, (*local)->name, value));
   }
 }
 

@@ -50,7 +50,8 @@ static void emit_signature(gh_emitter *self, gh_wanted wanted) {
          gh_function_name(self, function, wanted.variant),
          wanted.variant == GH_RECHECKING ? ", gh_unit *units" : "");
   for (const gh_local *local = function->parameters; local && !is_clause; local = local->next)
-    gh_put(self, ", %s%s", gh_c_type(local->type), gh_bind(self, local, gh_new_name(self)));
+    gh_put(self, ", %s%s", gh_c_type(local->type),
+           gh_bind(self, local, gh_new_name(self, local->name)));
   gh_put(self, ")");
 }
 
@@ -62,7 +63,8 @@ static void emit_clause_prologue(gh_emitter *self, const gh_declaration *clause,
   if (clause->uses & GH_USES_UNWATCHED)
     gh_line(self, "run->made.count = 0;");
   for (const gh_local *parameter = clause->parameters; parameter; parameter = parameter->next) {
-    gh_term value = gh_declare(self, GH_TYPE_INT, GH_TEXT(self, "run->arguments[%zu]", index++));
+    gh_term value = gh_declare(self, GH_TYPE_INT, parameter->name,
+                               GH_TEXT(self, "run->arguments[%zu]", index++));
     gh_bind(self, parameter, value);
     if (variant == GH_EXPLAINING)
       gh_emit_variable_note(self, parameter, value);
@@ -102,6 +104,7 @@ static void emit_functions(gh_emitter *self, const gh_program *program) {
   size_t length;
   self->out = gh_open_text(&bodies, &length);
   want_clauses(self, program);
+  gh_want_observers(self);
   for (uint32_t group = 1; group <= program->group_count; group++)
     gh_emit_group(self, group);
   for (size_t i = 0; i < self->functions.count; i++) {
@@ -162,6 +165,10 @@ static void emit_group_entry(gh_emitter *self, const gh_program *program, uint32
   gh_put(self, "  {.events = %#x, .uses = %#x, .check = group%u},\n", events, uses, group);
 }
 
+static bool is_export(const gh_declaration *declaration) {
+  return declaration->sort == GH_SORT_VARIABLE || declaration->sort == GH_SORT_MEMORY;
+}
+
 /* Each table ends with an entry that is not counted, so that none is empty. */
 static void emit_tables(gh_emitter *self, const gh_program *program) {
   fputs("\nstatic const gh_clause clauses[] = {\n", self->out);
@@ -173,9 +180,9 @@ static void emit_tables(gh_emitter *self, const gh_program *program) {
     emit_group_entry(self, program, group);
   fputs("  {0}};\n\nstatic const gh_import memories[] = {\n", self->out);
   GH_EACH (export, program->declarations)
-    if ((*export)->sort == GH_SORT_VARIABLE || (*export)->sort == GH_SORT_MEMORY)
-      fprintf(self->out, "  {%zu, %d},\n", gh_add_site(self, (*export)->span),
-              (*export)->sort == GH_SORT_VARIABLE);
+    if (is_export(*export))
+      fprintf(self->out, "  {%zu, %d, %d},\n", gh_add_site(self, (*export)->span),
+              (*export)->sort == GH_SORT_VARIABLE, (*export)->type);
   fputs("  {0}};\n\nstatic const gh_site sites[] = {\n", self->out);
   GH_EACH (site, self->sites) {
     fputs("  {", self->out);
@@ -185,8 +192,10 @@ static void emit_tables(gh_emitter *self, const gh_program *program) {
   fputs("  {0}};\n\n__attribute__((visibility(\"default\"))) const gh_spec " GH_SPEC_SYMBOL " = {\n"
         "  sites, clauses, sizeof clauses / sizeof *clauses - 1,\n"
         "  memories, sizeof memories / sizeof *memories - 1,\n"
-        "  groups, sizeof groups / sizeof *groups - 1};\n",
+        "  groups, sizeof groups / sizeof *groups - 1",
         self->out);
+  gh_list_observers(self);
+  fputs("};\n", self->out);
 }
 
 void gh_emit_program(gh_program *program, FILE *out) {
@@ -197,7 +206,12 @@ void gh_emit_program(gh_program *program, FILE *out) {
     emit_string(out, (*file)->source.path);
     fputs(";\n", out);
   }
+  GH_EACH (export, program->declarations)
+    if (is_export(*export))
+      fprintf(out, "enum { %s_export = %zu };\n", (*export)->name, (*export)->number);
+  gh_name_values(program);
   emit_functions(&self, program);
+  gh_define_observers(&self);
   emit_tables(&self, program);
   free(self.sites.items);
   free(self.functions.items);

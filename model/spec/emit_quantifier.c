@@ -60,7 +60,7 @@ static bool goes_in_chunks(const gh_expression *quantifier, gh_variant variant) 
 }
 
 static gh_term bind_variable(gh_emitter *self, const gh_expression *quantifier) {
-  return gh_bind(self, quantifier->local, gh_new_name(self));
+  return gh_bind(self, quantifier->local, gh_new_name(self, quantifier->local->name));
 }
 
 static gh_scope enter_loop(gh_emitter *self) {
@@ -99,7 +99,7 @@ static void emit_turn(gh_emitter *self, const gh_expression *quantifier, gh_term
     emit_fold(self, quantifier, result, variant);
     return;
   }
-  gh_term mark = gh_declare(self, GH_TYPE_INT, "run->note_count");
+  gh_term mark = gh_declare(self, GH_TYPE_INT, "notes", "run->note_count");
   emit_binder_note(self, quantifier);
   emit_fold(self, quantifier, result, variant);
   gh_line(self, "run->note_count = %s;", mark);
@@ -125,7 +125,7 @@ static void emit_join(gh_emitter *self, const gh_expression *quantifier, gh_term
 
 static gh_term declare_result(gh_emitter *self, const gh_expression *quantifier,
                               gh_variant variant) {
-  return gh_declare(self, quantifier->type,
+  return gh_declare(self, quantifier->type, quantifier->label,
                     quantifier->form == GH_FORM_SELECT
                         ? gh_sited(self, "gh_make_region($!)", quantifier, variant)
                         : GH_TEXT(self, "%d", result_when_empty(quantifier)));

@@ -26,7 +26,7 @@ const char *gh_c_type(gh_type type) {
 }
 
 void gh_open_function(gh_emitter *self) {
-  self->lines = self->names = self->bindings.count = self->known.count = 0;
+  self->lines = self->expansions = self->names = self->bindings.count = self->known.count = 0;
   self->indent = 1;
   self->state = "s0";
 }
@@ -44,12 +44,14 @@ void gh_leave_scope(gh_emitter *self, gh_scope scope, const char *closing) {
   gh_line(self, "%s", closing);
 }
 
-gh_term gh_new_name(gh_emitter *self) {
-  return GH_TEXT(self, "t%zu", self->names++);
+/* A name that starts with an underscore may be one of the C compiler's macros. */
+gh_term gh_new_name(gh_emitter *self, const char *label) {
+  label = label ? label + strspn(label, "_0123456789") : "value";
+  return GH_TEXT(self, "%.*s_%zu", (int)strcspn(label, "["), label, self->names++);
 }
 
-gh_term gh_declare(gh_emitter *self, gh_type type, const char *code) {
-  gh_term name = gh_new_name(self);
+gh_term gh_declare(gh_emitter *self, gh_type type, const char *label, const char *code) {
+  gh_term name = gh_new_name(self, label);
   gh_line(self, "%s%s = %s;", gh_c_type(type), name, code);
   return name;
 }
@@ -74,6 +76,7 @@ gh_term gh_bind(gh_emitter *self, const gh_local *local, gh_term term) {
 
 size_t gh_bind_parameters(gh_emitter *self, const gh_declaration *function, const gh_term *terms) {
   size_t before = self->bindings.count;
+  self->expansions++;
   for (const gh_local *local = function->parameters; local; local = local->next)
     gh_bind(self, local, *terms++);
   return before;
@@ -86,10 +89,19 @@ gh_term gh_term_of(const gh_emitter *self, const gh_local *local) {
   return binding->term;
 }
 
-void gh_jump_if(gh_emitter *self, gh_term truth, bool value, gh_label *label) {
+/* For a jump on the next line. */
+static size_t aim_at(const gh_emitter *self, gh_label *label) {
   if (label->first_jump == 0)
     label->first_jump = self->lines + 1;
-  gh_line(self, "if (%s%s) goto l%zu;", value ? "" : "!", truth, label->first_jump);
+  return label->first_jump;
+}
+
+void gh_jump(gh_emitter *self, gh_label *label) {
+  gh_line(self, "goto l%zu;", aim_at(self, label));
+}
+
+void gh_jump_if(gh_emitter *self, gh_term truth, bool value, gh_label *label) {
+  gh_line(self, "if (%s%s) goto l%zu;", value ? "" : "!", truth, aim_at(self, label));
 }
 
 /* What was known at the first jump, and still is, was known at all of them. */

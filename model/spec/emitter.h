@@ -46,6 +46,7 @@ typedef struct gh_emitter {
 
   /* The rest is of the function that is being written. */
   size_t lines;
+  size_t expansions; /* of calls, which need not write a line */
   size_t names;
   size_t indent;
   size_t loop_depth;
@@ -79,8 +80,9 @@ void gh_open_function(gh_emitter *self);
 gh_scope gh_enter_scope(gh_emitter *self);
 void gh_leave_scope(gh_emitter *self, gh_scope scope, const char *closing);
 
-gh_term gh_new_name(gh_emitter *self);
-gh_term gh_declare(gh_emitter *self, gh_type type, const char *code);
+/* The label, if there is one, with a number that no other name in this function has. */
+gh_term gh_new_name(gh_emitter *self, const char *label);
+gh_term gh_declare(gh_emitter *self, gh_type type, const char *label, const char *code);
 /* NULL unless the value of this code is known. */
 gh_term gh_recall(const gh_emitter *self, const char *code);
 gh_term gh_remember(gh_emitter *self, const char *code, gh_term term);
@@ -89,6 +91,7 @@ gh_term gh_bind(gh_emitter *self, const gh_local *local, gh_term term);
 size_t gh_bind_parameters(gh_emitter *self, const gh_declaration *function, const gh_term *terms);
 gh_term gh_term_of(const gh_emitter *self, const gh_local *local);
 
+void gh_jump(gh_emitter *self, gh_label *label);
 void gh_jump_if(gh_emitter *self, gh_term truth, bool value, gh_label *label);
 void gh_place_label(gh_emitter *self, gh_label label);
 
@@ -105,6 +108,9 @@ void gh_emit_note(gh_emitter *self, gh_note_kind kind, gh_span span, gh_type typ
                   const char *values);
 /* Notes a variable's value, unless that says nothing to a reader. */
 void gh_emit_variable_note(gh_emitter *self, const gh_local *local, gh_term value);
+
+/* names.c */
+void gh_name_values(gh_program *program);
 
 /* emit_expression.c */
 gh_term gh_emit_value(gh_emitter *self, const gh_expression *expression, gh_variant variant);
@@ -136,6 +142,11 @@ void gh_close_loop(gh_emitter *self, gh_scope scope);
 /* The quantifier over `candidates` alone. */
 gh_term gh_emit_candidate_loop(gh_emitter *self, const gh_expression *quantifier,
                                gh_variant variant);
+
+/* emit_observers.c. The last continues the initializer of the gh_spec. */
+void gh_want_observers(gh_emitter *self);
+void gh_define_observers(gh_emitter *self);
+void gh_list_observers(gh_emitter *self);
 
 /* emit_group.c */
 void gh_emit_group(gh_emitter *self, uint32_t group);

@@ -100,6 +100,7 @@ struct gh_expression {
   uint32_t unit_count; /* in it, and in what it calls, as far as it must be true */
   uint32_t first_unit; /* counted from its declaration's first */
   gh_join_plan *join;  /* NULL, or how a quantifier is answered from an index */
+  const char *label;   /* what its value is called in C */
 };
 
 typedef enum gh_sort {
@@ -138,6 +139,7 @@ struct gh_declaration {
   gh_declaration *definition; /* the function that defines this observer */
   const gh_declaration *undefined_observer;
   size_t call_depth;
+  size_t expansion; /* its terms, with each call written out */
   uint32_t uses;
   uint32_t old_uses;
   bool has_loops;
