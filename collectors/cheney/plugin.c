@@ -30,6 +30,12 @@ static const gh_fault faults[] = {
      "a primitive that looks like a reference is forwarded",
      {"GcInv", "Crash"}},
     {"scan-stops-early", "the last copy is not scanned if it is small", {"GcInv"}},
+    {"sparse-list-repeats",
+     "a descriptor names a field twice, which is forwarded twice",
+     {"PointerMaps"}},
+    {"start-leaves-its-frame",
+     "starting the collector does not restore the frame pointer",
+     {"Initialize"}},
 };
 
 typedef struct cheney_plugin {

@@ -46,13 +46,17 @@ static void scan_all(compactor *self) {
   CHECKPOINT(AT_MARKED);
 }
 
-/* A finalizer falls due if its target is white, and has that marked after all. */
+static bool is_white_target(void *collector, void *target) {
+  return is_white(collector, target);
+}
+
+static void shade_target(void *collector, void *target) {
+  shade(collector, &target);
+}
+
 static void keep_for_finalizers(compactor *self) {
-  finalization *registry = self->given.registry;
-  for (size_t i = 0; i < self->registered; i++)
-    registry[i].is_due |= is_white(self, registry[i].target);
-  for (size_t i = 0; i < self->registered && !FAULT("dead-target-stays-registered"); i++)
-    shade(self, &registry[i].target);
+  static const finalizer_policy policy = {is_white_target, shade_target};
+  finalizers_resurrect(&self->finalizers, &policy, self);
   scan_all(self);
 }
 
@@ -60,9 +64,9 @@ static void mark(compactor *self) {
   for (root_kind kind = 0; kind < ROOT_KIND_COUNT; kind++)
     if (!(FAULT("handle-has-no-tracer") && kind == HANDLE))
       compactor_visit_roots(self, kind, shade);
-  shade(self, &self->finalizing);
+  shade(self, &self->finalizers.running);
   scan_all(self);
-  if (self->registered > 0)
+  if (self->finalizers.count > 0)
     keep_for_finalizers(self);
 }
 

@@ -5,7 +5,7 @@
 
 void compactor_create(compactor *self, compactor_setup given, gh_host *host) {
   gray_set gray = {given.mark_stack, .capacity = given.mark_stack_capacity, .host = host};
-  *self = (compactor){.given = given, .gray = gray};
+  *self = (compactor){.given = given, .gray = gray, .finalizers = {given.finalizing, host}};
   chunks_create(&self->heap, given.memory, given.chunks, given.chunk_count, host);
   self->swept = self->heap.end;
 }
@@ -64,32 +64,15 @@ void compactor_unprotect(handle *protection) {
 }
 
 bool compactor_register(compactor *self, void *reference) {
-  if (self->registered == self->given.registry_capacity)
-    return false;
-  self->given.registry[self->registered++] = (finalization){reference};
-  return true;
-}
-
-/* Takes a finalizer that is due out of the registry. Returns its target, or NULL. */
-static void *take_due(compactor *self) {
-  finalization *registry = self->given.registry;
-  for (size_t i = 0; i < self->registered; i++) {
-    finalization found = registry[i];
-    if (found.is_due) {
-      registry[i] = registry[--self->registered];
-      return found.target;
-    }
-  }
-  return NULL;
+  return finalizers_register(&self->finalizers, reference);
 }
 
 /* A finalizer is native code, which holds its target's address. */
 void compactor_drain(compactor *self) {
-  while (!self->finalizing && (self->finalizing = take_due(self))) {
+  while (finalizers_take(&self->finalizers)) {
     compactor_enter(self, NATIVE_CALLBACK);
-    self->given.finalize(self->given.program, cell_of(self->finalizing));
+    finalizers_run(&self->finalizers);
     compactor_leave(self, NATIVE_CALLBACK);
-    self->finalizing = NULL;
   }
 }
 

@@ -5,6 +5,7 @@
 #ifndef COMPACTOR_H
 #define COMPACTOR_H
 
+#include "../parts/finalizers.h"
 #include "../parts/gray_set.h"
 #include "chunks.h"
 
@@ -26,12 +27,6 @@ typedef enum hazard {
   PARKED_THREAD,
   HAZARD_COUNT,
 } hazard;
-
-/* A finalizer is due once its target has been found dead, and from then on keeps it alive. */
-typedef struct finalization {
-  void *target;
-  bool is_due;
-} finalization;
 
 typedef enum record_stage { PLANNED = 1, COPIED, REWRITTEN } record_stage;
 
@@ -64,15 +59,12 @@ typedef struct compactor_setup {
   size_t mark_stack_capacity;
   forwarding_record *plan; /* a compaction that needs more records is out of memory */
   size_t plan_capacity;
-  finalization *registry;
-  size_t registry_capacity;
-  void **variables; /* each holds whatever an edge can */
+  finalizer_setup finalizing; /* a target is a reference */
+  void **variables;           /* each holds whatever an edge can */
   size_t variable_count;
   handle *handles;
   size_t handle_count;
   size_t threshold; /* a collection that leaves this many bytes reclaimable requests a compaction */
-  void (*finalize)(void *program, cell *target); /* may use the heap freely */
-  void *program;
 } compactor_setup;
 
 typedef enum collection_phase { IDLE, MARKING, SWEEPING } collection_phase;
@@ -88,8 +80,7 @@ typedef struct compactor {
   gray_set gray;
   void *swept; /* the objects from here up are black until the sweep has been there */
 
-  size_t registered;
-  void *finalizing; /* the target of the finalizer that is running */
+  finalizers finalizers;
 
   size_t hazards[HAZARD_COUNT];
   bool is_requested;

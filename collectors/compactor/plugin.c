@@ -65,26 +65,24 @@ static const char *const checkpoints[] = {
     [AT_PLANNING] = "planning",   [AT_PLANNED] = "planned",       [AT_COPIED] = "copied",
     [AT_REWRITTEN] = "rewritten", [AT_COMMITTING] = "committing", [AT_CONCLUDED] = "concluded"};
 
-static void finalize(void *program, cell *target) {
+static void finalize(void *program, void *target) {
   gh_host *host = program;
-  host->finalize(host, target->identity);
+  host->finalize(host, cell_of(target)->identity);
 }
 
 static compactor_setup lend_setup(gh_host *host) {
   compactor_setup given = {.chunk_count = host->settings[HEAP_WORDS] / CHUNK_WORDS,
                            .mark_stack_capacity = MARK_STACK_CAPACITY,
                            .plan_capacity = host->settings[RECORDS],
-                           .registry_capacity = REGISTRY_CAPACITY,
+                           .finalizing = {NULL, REGISTRY_CAPACITY, finalize, host},
                            .variable_count = host->register_count,
                            .handle_count = HANDLE_COUNT,
-                           .threshold = host->settings[THRESHOLD],
-                           .finalize = finalize,
-                           .program = host};
+                           .threshold = host->settings[THRESHOLD]};
   given.memory = lend(host, "heap", given.chunk_count * CHUNK_BYTES);
   given.chunks = lend(host, "chunks", given.chunk_count * sizeof(chunk_info));
   given.mark_stack = lend(host, "mark_stack", MARK_STACK_CAPACITY * sizeof(uintptr_t));
   given.plan = lend(host, "plan", given.plan_capacity * sizeof(forwarding_record));
-  given.registry = lend(host, "registry", REGISTRY_CAPACITY * sizeof(finalization));
+  given.finalizing.registry = lend(host, "registry", REGISTRY_CAPACITY * sizeof(finalization));
   given.variables = lend(host, "variables", given.variable_count * sizeof(void *));
   given.handles = lend(host, "handles", HANDLE_COUNT * sizeof(handle));
   return given;
@@ -105,7 +103,7 @@ static void *open_heap(gh_host *host) {
   EXPORT("pressure", pressure);
   EXPORT("phase", phase);
   EXPORT("swept", swept);
-  EXPORT("registered", registered);
+  EXPORT("registered", finalizers.count);
   EXPORT("is_requested", is_requested);
   EXPORT("planned", planned);
   EXPORT("attempts", attempts);
@@ -201,7 +199,7 @@ static void attach_finalizer(void *heap, gh_slot object, gh_node identity) {
 }
 
 static void revive(void *heap, gh_slot target) {
-  *root(heap, target) = ((compactor *)heap)->finalizing;
+  *root(heap, target) = ((compactor *)heap)->finalizers.running;
 }
 
 static void drain(void *heap) {

@@ -131,8 +131,8 @@ static void rewrite_roots(compactor *self) {
   for (root_kind kind = 0; kind < ROOT_KIND_COUNT; kind++)
     if (!(kind == HANDLE ? FAULT("handle-has-no-rewriter") : FAULT("variable-has-no-rewriter")))
       compactor_visit_roots(self, kind, rewrite_root);
-  for (size_t i = 0; i < self->registered && !FAULT("registry-not-rewritten"); i++)
-    rewrite_root(self, &self->given.registry[i].target);
+  for (size_t i = 0; i < self->finalizers.count && !FAULT("registry-not-rewritten"); i++)
+    rewrite_root(self, &self->given.finalizing.registry[i].target);
 }
 
 /* Commit */

@@ -28,14 +28,14 @@ static void scan(void *collector, object *gray) {
 }
 
 void incremental_create(incremental *self, incremental_memory memory, incremental_policy policy,
-                        const root_set *roots, finalizer_hooks hooks, gh_host *host) {
+                        const root_set *roots, finalizer_setup finalizing, gh_host *host) {
   *self = (incremental){.policy = policy,
                         .arena = colored_arena(memory.marked, host),
                         .roots = roots,
                         .marker = {&self->arena, empty_gray_set(memory.marked, host), scan, self},
                         .sweeper = {&self->arena, &self->free, memory.marked.heap},
                         .entry_count = memory.entry_count,
-                        .finalizers = {hooks, host}};
+                        .finalizers = {finalizing, host}};
   free_space_create(&self->free, (chunk){self->arena.start, self->arena.end}, host);
   containers_create(&self->containers, memory.entries, memory.entry_count);
   set_threshold(self);
@@ -51,7 +51,7 @@ static bool scans_roots_once(const incremental *self) {
 
 static void shade_roots(incremental *self) {
   marker_shade_roots(&self->marker, self->roots);
-  finalizers_shade_running(&self->finalizers, &self->marker);
+  marker_shade(&self->marker, self->finalizers.running);
   CHECKPOINT(ROOTED);
 }
 
@@ -79,17 +79,26 @@ static bool shade_stragglers(incremental *self) {
   return has_gray(self);
 }
 
+static bool is_white(void *marking, void *target) {
+  return marker_is_white(marking, target);
+}
+
+static void shade(void *marking, void *target) {
+  marker_shade(marking, target);
+}
+
 /* What is white is out of the program's reach. Weak values let go of it before a finalizer can
  * bring it back. Weak keys do not, so that a finalizer can look its object up. */
 static bool resurrect(incremental *self) {
+  static const finalizer_policy policy = {is_white, shade};
   if (FAULT(KEYS_CLEARED_FIRST))
     weak_clear(&self->marker, &self->containers, WEAK_KEYS);
   if (FAULT(VALUES_CLEARED_LAST))
-    finalizers_resurrect(&self->finalizers, &self->marker);
+    finalizers_resurrect(&self->finalizers, &policy, &self->marker);
   weak_clear(&self->marker, &self->containers, WEAK_VALUES);
   if (!FAULT(DEEP_CURSOR_OUTLIVES_ENTRY))
     self->cursor = (entry_cursor){0};
-  finalizers_resurrect(&self->finalizers, &self->marker);
+  finalizers_resurrect(&self->finalizers, &policy, &self->marker);
   return has_gray(self);
 }
 
@@ -243,15 +252,16 @@ bool incremental_find_spare_entry(incremental *self) {
 /* Finalizers */
 
 bool incremental_attach_finalizer(incremental *self, object *target) {
-  return finalizers_attach(&self->finalizers, target);
+  return (!GH_REFUSES(self->arena.host) && finalizers_register(&self->finalizers, target)) ||
+         FAULT(FAILED_ATTACH_IS_SILENT);
 }
 
 /* A finalizer hands its object to the program, as a read of a weak pointer does. */
 void incremental_drain(incremental *self) {
-  for (object *next; (next = finalizers_next(&self->finalizers));) {
+  while (finalizers_take(&self->finalizers)) {
     if (self->phase == MARKING)
-      marker_shade(&self->marker, next);
-    finalizers_run_next(&self->finalizers);
+      marker_shade(&self->marker, self->finalizers.running);
+    finalizers_run(&self->finalizers);
   }
 }
 

@@ -56,7 +56,7 @@ typedef struct incremental {
 
 /* `self` must then stay where it is. With GH_NO_GHOST, `host` is never used and can be NULL. */
 void incremental_create(incremental *self, incremental_memory memory, incremental_policy policy,
-                        const root_set *roots, finalizer_hooks hooks, struct gh_host *host);
+                        const root_set *roots, finalizer_setup finalizing, struct gh_host *host);
 
 /* A zeroed plain object, with one of `extents` for each dimension. NULL if even a collection leaves
  * no room for it; the heap is then as usable as before. */
@@ -75,7 +75,7 @@ bool incremental_step(incremental *self);
 /* Frees all that is dead now, but for what finalizers need. */
 void incremental_collect(incremental *self);
 
-/* Has the program's hook called once for the object, after it dies. False for want of memory. */
+/* Has the program's hook called once for the object, after it dies. False if there is no room. */
 bool incremental_attach_finalizer(incremental *self, object *target);
 void incremental_drain(incremental *self);
 

@@ -7,6 +7,7 @@
 
 enum { WORDS, MARK_STACK, ENTRIES, BARRIER, STEP_WORK, PACE, FINALIZERS };
 enum { EARLY, LATE };
+enum { REGISTRY_CAPACITY = 32 };
 
 static const gh_setting settings[] = {
     [WORDS] = {"words", "how many words the heap has", .standard = 256, .min = 32,
@@ -38,12 +39,7 @@ static incremental *collector_of(void *heap) {
   return ((incremental_plugin *)heap)->collector;
 }
 
-static void *reallocate(void *program, void *block, size_t bytes) {
-  gh_host *host = program;
-  return host->reallocate(host, block, bytes);
-}
-
-static void finalize(void *program, object *target) {
+static void finalize(void *program, void *target) {
   gh_host *host = program;
   host->finalize(host, adapter_peek_identity(NULL, (gh_view){.address = (uintptr_t)target}));
 }
@@ -57,7 +53,7 @@ static void export_variables(gh_host *host, const incremental *collector) {
   export_word(host, "sweep_limit", &collector->sweeper.limit);
   export_word(host, "containers", &collector->containers.first);
   export_word(host, "spare_entries", &collector->containers.spare);
-  export_word(host, "due_finalizers", &collector->finalizers.due);
+  export_word(host, "registered", &collector->finalizers.count);
   EXPORT("barrier", collector->policy.barrier);
   EXPORT("step_work", collector->policy.step_work);
   EXPORT("pace", collector->policy.pace);
@@ -76,21 +72,23 @@ static void create(incremental_plugin *self, gh_host *host) {
   incremental_memory memory = {lend_marked_memory(host, set[WORDS], set[MARK_STACK]),
                                .entry_count = set[ENTRIES]};
   memory.entries = lend(host, "entries", memory.entry_count * sizeof(entry));
+  finalizer_setup finalizing = {lend(host, "registry", REGISTRY_CAPACITY * sizeof(finalization)),
+                                REGISTRY_CAPACITY, finalize, host};
   variables_open(&self->adapter.variables, host);
   self->adapter.types = lend_incremental_descriptors(host);
   self->adapter.arena = &self->collector->arena;
-  incremental_create(self->collector, memory, policy, &self->adapter.variables.roots,
-                     (finalizer_hooks){reallocate, finalize, host}, host);
+  incremental_create(self->collector, memory, policy, &self->adapter.variables.roots, finalizing,
+                     host);
   export_variables(host, self->collector);
 }
 
 static void *open_heap(gh_host *host) {
-  incremental_plugin *self = reallocate(host, NULL, sizeof *self);
+  incremental_plugin *self = host->reallocate(host, NULL, sizeof *self);
   if (!self)
     return NULL;
-  self->collector = reallocate(host, NULL, sizeof *self->collector);
+  self->collector = host->reallocate(host, NULL, sizeof *self->collector);
   if (!self->collector)
-    return GH_FAULT(host, FAILED_START_LEAKS) ? NULL : reallocate(host, self, 0);
+    return GH_FAULT(host, FAILED_START_LEAKS) ? NULL : host->reallocate(host, self, 0);
   create(self, host);
   return self;
 }
@@ -98,8 +96,8 @@ static void *open_heap(gh_host *host) {
 static void shut_down(void *heap) {
   gh_host *host = collector_of(heap)->arena.host;
   incremental_shut_down(collector_of(heap));
-  reallocate(host, collector_of(heap), 0);
-  reallocate(host, heap, 0);
+  host->reallocate(host, collector_of(heap), 0);
+  host->reallocate(host, heap, 0);
 }
 
 /* Operations. The edge of a weak reference has the index 0, and so is its one element. */
@@ -161,7 +159,7 @@ static void attach_finalizer(void *heap, gh_slot slot, gh_node identity) {
 }
 
 static void revive(void *heap, gh_slot target) {
-  *adapter_root(heap, target) = collector_of(heap)->finalizers.running->target;
+  *adapter_root(heap, target) = collector_of(heap)->finalizers.running;
 }
 
 static void drain(void *heap) {

@@ -4,7 +4,7 @@
 
 #include <ghostheap/ghost.h>
 
-enum { ROOTED, SCANNED, MARKED, KEPT, SWEPT };
+enum { SHADED, BLACKENED, MARKED, KEPT, SWEPT };
 
 enum { FAILS_WITHOUT_COLLECTING };
 

@@ -11,7 +11,7 @@
 static void scan(void *collector, object *gray) {
   marksweep *self = collector;
   marker_blacken(&self->marker, gray);
-  CHECKPOINT(SCANNED);
+  CHECKPOINT(BLACKENED);
 }
 
 void marksweep_create(marksweep *self, marked_memory memory, const root_set *roots, gh_host *host) {
@@ -24,7 +24,7 @@ void marksweep_create(marksweep *self, marked_memory memory, const root_set *roo
 
 static void mark(marksweep *self) {
   marker_shade_roots(&self->marker, self->roots);
-  CHECKPOINT(ROOTED);
+  CHECKPOINT(SHADED);
   marker_drain(&self->marker, SIZE_MAX);
   CHECKPOINT(MARKED);
 }

@@ -11,8 +11,8 @@ static const gh_setting settings[] = {
     [MARK_STACK] = MARK_STACK_SETTING,
 };
 
-static const char *const checkpoints[] = {[ROOTED] = "rooted",
-                                          [SCANNED] = "scanned",
+static const char *const checkpoints[] = {[SHADED] = "shaded",
+                                          [BLACKENED] = "blackened",
                                           [MARKED] = "marked",
                                           [KEPT] = "kept",
                                           [SWEPT] = "swept"};

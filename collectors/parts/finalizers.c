@@ -2,71 +2,57 @@
 
 #include "faults.h"
 
+#include <string.h>
+
 #define FAULT(name) PART_FAULT(self->host, name)
 
-static void move(finalizer **from, finalizer **to) {
-  finalizer *moved = *from;
-  *from = moved->next;
-  moved->next = *to;
-  *to = moved;
-}
-
-/* Moves a finalizer to its place among the due ones, which is not before `place`, and returns that.
- */
-static finalizer **make_due(finalizer **link, finalizer **place) {
-  while (*place && (*place)->number > (*link)->number)
-    place = &(*place)->next;
-  move(link, place);
-  return place;
-}
-
-bool finalizers_attach(finalizers *self, object *target) {
-  finalizer *added = self->hooks.reallocate(self->hooks.program, NULL, sizeof *added);
-  if (!added)
-    return FAULT("failed-attach-is-silent");
-  *added = (finalizer){self->attached, target, self->count++};
-  self->attached = added;
+bool finalizers_register(finalizers *self, void *target) {
+  if (self->count == self->given.capacity)
+    return false;
+  self->given.registry[self->count++] = (finalization){target};
   return true;
 }
 
-void finalizers_shade_running(const finalizers *self, marker *marking) {
-  if (self->running)
-    marker_shade(marking, self->running->target);
-}
-
-void finalizers_resurrect(finalizers *self, marker *marking) {
-  for (finalizer *each = self->due; each && !FAULT("due-objects-not-kept"); each = each->next)
-    marker_shade(marking, each->target);
-  finalizer **place = &self->due;
-  for (finalizer **link = &self->attached; *link;) {
-    if (marker_is_white(marking, (*link)->target)) {
-      marker_shade(marking, (*link)->target);
-      if (FAULT("finalizers-run-oldest-first"))
-        move(link, place);
-      else
-        place = make_due(link, place);
-    } else {
-      link = &(*link)->next;
-    }
+void finalizers_resurrect(finalizers *self, const finalizer_policy *policy, void *collector) {
+  for (size_t i = 0; i < self->count; i++) {
+    finalization *each = &self->given.registry[i];
+    if (!policy->is_white(collector, each->target))
+      continue;
+    if (!(FAULT("due-objects-not-kept") && each->is_due) && !FAULT("dead-target-stays-registered"))
+      policy->shade(collector, each->target);
+    each->is_due = true;
   }
 }
 
+static void *take_out(finalizers *self, size_t place) {
+  finalization *taken = &self->given.registry[place];
+  void *target = taken->target;
+  memmove(taken, taken + 1, (--self->count - place) * sizeof *taken);
+  return target;
+}
+
 bool finalizers_make_all_due(finalizers *self) {
-  if (FAULT("shutdown-drops-due-finalizers"))
-    self->due = NULL;
-  for (finalizer **place = &self->due; self->attached;)
-    place = make_due(&self->attached, place);
-  return self->due != NULL;
+  for (size_t place = self->count; place-- > 0;) {
+    if (FAULT("shutdown-drops-due-finalizers") && self->given.registry[place].is_due)
+      take_out(self, place);
+    else
+      self->given.registry[place].is_due = true;
+  }
+  return self->count > 0;
 }
 
-object *finalizers_next(const finalizers *self) {
-  return self->due && !self->running ? self->due->target : NULL;
+bool finalizers_take(finalizers *self) {
+  for (size_t i = 0; i < self->count && !self->running; i++) {
+    size_t place = FAULT("finalizers-run-oldest-first") ? i : self->count - 1 - i;
+    if (self->given.registry[place].is_due) {
+      self->running = take_out(self, place);
+      return true;
+    }
+  }
+  return false;
 }
 
-void finalizers_run_next(finalizers *self) {
-  move(&self->due, &self->running);
-  self->hooks.finalize(self->hooks.program, self->running->target);
-  if (!FAULT("finalizer-record-leaks"))
-    self->hooks.reallocate(self->hooks.program, self->running, 0);
+void finalizers_run(finalizers *self) {
+  self->given.finalize(self->given.program, self->running);
   self->running = NULL;
 }

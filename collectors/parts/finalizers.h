@@ -1,49 +1,51 @@
-/* A finalizer is attached until marking finds its object dead, then due, and then running. It keeps
- * its object in being until it has run, but only as it runs is that a root. It has one record
- * throughout, so that a collection needs no memory. Of those that are due, the last
- * attached runs first. */
+/* A finalizer is registered until marking finds its object dead, then due, and then running. It
+ * keeps its object in being until it has run, but only as it runs is that a root. A collection
+ * needs no memory for this. Of those that are due, the last registered runs first, and finding it
+ * takes time in proportion to how many are registered. */
 #ifndef COLLECTORS_FINALIZERS_H
 #define COLLECTORS_FINALIZERS_H
 
-#include "marker.h"
+#include <stdbool.h>
+#include <stddef.h>
 
-/* What finalizers need of the program. */
-typedef struct finalizer_hooks {
-  void *(*reallocate)(void *program, void *block, size_t bytes); /* zero bytes frees */
-  void (*finalize)(void *program, object *target);               /* may use the heap freely */
+typedef struct finalization {
+  void *target;
+  bool is_due;
+} finalization;
+
+/* What finalizers need of the program. The registry needs no preparing. */
+typedef struct finalizer_setup {
+  finalization *registry;
+  size_t capacity;
+  void (*finalize)(void *program, void *target); /* may use the heap freely */
   void *program;
-} finalizer_hooks;
+} finalizer_setup;
 
-typedef struct finalizer finalizer;
-struct finalizer {
-  finalizer *next;
-  object *target;
-  uint64_t number; /* in the order of attaching */
-};
-
-/* Set `hooks` and `host`, and leave the rest zero. */
+/* Set `given` and `host`, and leave the rest zero. */
 typedef struct finalizers {
-  finalizer_hooks hooks;
+  finalizer_setup given;
   struct gh_host *host;
-  finalizer *attached; /* the latest first */
-  finalizer *due;      /* likewise */
-  finalizer *running;
-  uint64_t count; /* of all that were ever attached */
+  size_t count;  /* in the registry, the oldest first */
+  void *running; /* the target of the one that is, or NULL */
 } finalizers;
 
-/* False if there is no memory for it. */
-bool finalizers_attach(finalizers *self, object *target);
+typedef struct finalizer_policy {
+  bool (*is_white)(void *collector, void *target);
+  void (*shade)(void *collector, void *target);
+} finalizer_policy;
 
-void finalizers_shade_running(const finalizers *self, marker *marking);
+/* False if the registry is full. */
+bool finalizers_register(finalizers *self, void *target);
 
 /* Makes the finalizers of white objects due, and shades the objects of all that are due. */
-void finalizers_resurrect(finalizers *self, marker *marking);
+void finalizers_resurrect(finalizers *self, const finalizer_policy *policy, void *collector);
 
 /* For a shutdown. False if there is no finalizer left. */
 bool finalizers_make_all_due(finalizers *self);
 
-/* The object whose finalizer can run now. NULL if none is due, or one is running. */
-object *finalizers_next(const finalizers *self);
-void finalizers_run_next(finalizers *self);
+/* Takes the next that is due out of the registry, as `running`. False if there is none, or if one
+ * is running already. Otherwise it must then be run. */
+bool finalizers_take(finalizers *self);
+void finalizers_run(finalizers *self);
 
 #endif

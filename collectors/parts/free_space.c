@@ -103,6 +103,16 @@ void free_space_add(free_space *self, chunk gap) {
   insert(self, gap, self->list.end, self->scraps.end);
 }
 
+void free_space_gather(free_space *self, const arena *heap, word *start, block_measure *words_of) {
+  word *limit = self->wilderness.start;
+  free_space_forget(self);
+  for (word *next; (next = arena_next_block(heap, start, limit)) < limit;) {
+    free_space_add(self, (chunk){start, next});
+    start = next + words_of(next);
+  }
+  free_space_add(self, (chunk){start, limit});
+}
+
 /* Drops the entries that lie in the gap, and returns the link where they were. */
 static free_entry **make_way(entry_list *list, chunk gap) {
   free_entry **link = &list->first;

@@ -9,7 +9,7 @@
 #ifndef COLLECTORS_FREE_SPACE_H
 #define COLLECTORS_FREE_SPACE_H
 
-#include "object.h"
+#include "arena.h"
 
 enum { LARGE_WORDS = 192 / sizeof(word), CACHE_WORDS = 256 / sizeof(word) };
 
@@ -44,6 +44,10 @@ word *free_space_take(free_space *self, size_t words);
  * Room may be taken meanwhile. A gap that reaches the wilderness becomes part of it. */
 void free_space_forget(free_space *self);
 void free_space_add(free_space *self, chunk gap);
+
+/* Does both for an arena in which every block is to stay. The space begins at `start`. */
+typedef size_t block_measure(word *block);
+void free_space_gather(free_space *self, const arena *heap, word *start, block_measure *words_of);
 
 /* Adds the whole gap between two objects, wherever it is, in place of any free space within it. */
 void free_space_give_back(free_space *self, chunk gap);

@@ -77,6 +77,8 @@ const descriptor *lend_descriptors(gh_host *host) {
   types[TABLE].pointers.table = memcpy(table, pointer_table, sizeof pointer_table);
   if (PART_FAULT(host, "wrong-descriptor"))
     types[STRUCT_GRID].pointers.bits = 0x3;
+  if (PART_FAULT(host, "sparse-list-repeats"))
+    types[STRUCTS].pointers.bits = 0x030101;
   return types;
 }
 

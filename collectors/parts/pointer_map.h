@@ -7,7 +7,7 @@
 
 typedef enum map_form {
   MAP_DENSE,  /* bit i of `bits` is set if word i is a pointer */
-  MAP_SPARSE, /* the bytes of `bits`, lowest first, each name a word counted from 1; 0 ends them */
+  MAP_SPARSE, /* the bytes of `bits` name words from 1, in ascending order; 0 ends them */
   MAP_TABLE,  /* `table` has a count, and then that many words counted from 0 */
 } map_form;
 

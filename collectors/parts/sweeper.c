@@ -4,8 +4,12 @@
 
 #define FAULT(name) PART_FAULT(self->arena->host, name)
 
+static size_t words_of(word *block) {
+  return object_words(object_in(block));
+}
+
 static word *end_of(word *block) {
-  return block + object_words(object_in(block));
+  return block + words_of(block);
 }
 
 void sweeper_begin(sweeper *self) {
@@ -49,9 +53,7 @@ sweep_outcome sweeper_step(sweeper *self) {
 }
 
 void sweeper_gather_gaps(sweeper *self) {
-  sweeper_begin(self);
-  for (word *block; (block = next_block(self));)
-    keep(self, block);
+  free_space_gather(self->free, self->arena, self->start, words_of);
 }
 
 void sweeper_free_object(sweeper *self, object *dead) {

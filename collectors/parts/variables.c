@@ -1,10 +1,12 @@
 #include "variables.h"
 
+#include "faults.h"
 #include "lend.h"
 
 #include <string.h>
 
 enum { GLOBALS, STATICS, STACK };
+enum { EMPTY_FRAME = 6 };
 enum { SEGMENT_COUNT = 1 + STACK, STACK_SLOTS = 16, FRAME_WORDS = sizeof(frame) / sizeof(void *) };
 
 /* The frame of `push stack N` stands at call site N. Sites 1, 4 and 5 are lost to compression, and
@@ -76,6 +78,10 @@ void variables_open(variables *self, gh_host *host) {
   add_segments(self, host, statics);
   add_call_sites(self, host);
   export_word(host, "top_frame", &self->roots.top_frame);
+  if (PART_FAULT(host, "start-leaves-its-frame")) {
+    variables_push(self, EMPTY_FRAME);
+    self->unused = (void **)self->roots.top_frame;
+  }
 }
 
 void variables_push(variables *self, uint32_t site) {

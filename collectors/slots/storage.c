@@ -22,13 +22,10 @@ void storage_release(storage *self, block *unwanted) {
   arena_set_tag(&self->arena, (word *)unwanted, 0);
 }
 
+static size_t words_of(word *start) {
+  return block_bytes(((block *)start)->capacity) / sizeof(word);
+}
+
 void storage_gather_gaps(storage *self) {
-  word *gap = self->arena.start;
-  word *limit = self->free.wilderness.start;
-  free_space_forget(&self->free);
-  for (word *next; (next = arena_next_block(&self->arena, gap, limit)) < limit;) {
-    free_space_add(&self->free, (chunk){gap, next});
-    gap = next + block_bytes(((block *)next)->capacity) / sizeof(word);
-  }
-  free_space_add(&self->free, (chunk){gap, limit});
+  free_space_gather(&self->free, &self->arena, self->arena.start, words_of);
 }

@@ -18,22 +18,29 @@ static struct {
 
 static compactor *const heap = &program.collector;
 
-static void finalize(void *unused, cell *target) {
+static void finalize(void *unused, void *target) {
   (void)unused;
   size_t before = ++program.finalized;
   compactor_drain(heap);
   cr_expect_eq(program.finalized, before);
   cr_expect_eq(compactor_compact(heap).result, UNSUPPORTED);
   compactor_collect(heap);
-  cr_expect_neq(target->color, FREE);
+  cr_expect_neq(cell_of(target)->color, FREE);
 }
 
 static void create(void) {
   compactor_create(heap,
-                   (compactor_setup){program.memory, program.chunks, CHUNKS, program.mark_stack, 1,
-                                     program.plan, VARIABLES, program.registry, FINALIZERS,
-                                     program.variables, VARIABLES, .threshold = STANDARD_THRESHOLD,
-                                     .finalize = finalize},
+                   (compactor_setup){program.memory,
+                                     program.chunks,
+                                     CHUNKS,
+                                     program.mark_stack,
+                                     1,
+                                     program.plan,
+                                     VARIABLES,
+                                     {program.registry, FINALIZERS, finalize},
+                                     program.variables,
+                                     VARIABLES,
+                                     .threshold = STANDARD_THRESHOLD},
                    NULL);
 }
 

@@ -2,7 +2,6 @@
 #include "../incremental/barriers.h"
 
 #include <criterion/criterion.h>
-#include <stdlib.h>
 
 enum { WORDS = 4000, ENTRIES = 50, SLOTS = 32 };
 
@@ -15,21 +14,14 @@ typedef struct program {
   word colors[COLOR_TABLE_WORDS(WORDS)];
   uintptr_t mark_stack[2];
   entry entries[ENTRIES];
+  finalization registry[ENTRIES];
   void *globals[3];
   segment segment;
   root_set roots;
   size_t finalized;
 } program;
 
-static void *reallocate(void *context, void *block, size_t bytes) {
-  (void)context;
-  if (bytes > 0)
-    return realloc(block, bytes);
-  free(block);
-  return NULL;
-}
-
-static void finalize(void *context, object *target) {
+static void finalize(void *context, void *target) {
   (void)target;
   ((program *)context)->finalized++;
 }
@@ -40,7 +32,7 @@ static void create(program *self, incremental_policy policy) {
   incremental_memory memory = {
       {self->heap, WORDS, self->colors, self->mark_stack, 2}, self->entries, ENTRIES};
   incremental_create(&self->collector, memory, policy, &self->roots,
-                     (finalizer_hooks){reallocate, finalize, self}, NULL);
+                     (finalizer_setup){self->registry, ENTRIES, finalize, self}, NULL);
 }
 
 static object *new_vector(program *self, uint32_t length) {

@@ -116,6 +116,7 @@ const gh_builtin gh_builtins[] = {
     VALUE("AbsFieldCount[]", "n", INT, GRAPH, "(uint64_t)gh_record_of($!, $s, $0)->field_count"),
     VALUE("AbsKind[]", "n", INT, GRAPH, "(uint64_t)gh_record_of($!, $s, $0)->kind"),
     VALUE("AbsLength[]", "n", INT, GRAPH, "(uint64_t)gh_record_of($!, $s, $0)->length"),
+    VALUE("AbsWeakness[]", "n", INT, GRAPH, "(uint64_t)gh_record_of($!, $s, $0)->weakness"),
     VALUE("isPointer", "ni", BOOL, GRAPH, "(gh_field_of($!, $s, $0, $1)->role >= GH_ROLE_POINTER)"),
     VALUE("isPointerRoot", "i", BOOL, GRAPH, "(gh_root_of($!, $s, $0)->role >= GH_ROLE_POINTER)"),
     VALUE("isStrong", "ni", BOOL, GRAPH, "gh_has_strong_field($!, $s, $0, $1)"),
