@@ -9,6 +9,7 @@
 
 enum {
   ONWARD_OPS = 4000,
+  LEAST_ONWARD_TRACES = 16, /* each repeats the finding's trace, however long that is */
   FRESH_OPS = 24000,
   MOST_STRANGERS = 16,
   LONGEST_SECONDS = 5,
@@ -43,7 +44,7 @@ static void search_onward(inquest *self) {
   stock pieces = {self->mutator, self->start.header};
   pieces.header.pinned = UINT64_MAX;
   series onward = onward_from(&pieces, &self->start);
-  onward.ops = ONWARD_OPS;
+  onward.ops = ONWARD_OPS + LEAST_ONWARD_TRACES * self->start.ops.count;
   onward.deadline = self->deadline;
   self->harm = pursue(&judge, &onward, (goal){0});
   referee_rest(&judge);

@@ -3,10 +3,11 @@
 
 #include "blame.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
-/* While some part of the file still seems vacuous, the search of the correct collector goes on for
- * up to this many rounds, each twice as long as the last. */
+/* If some part of the file seems vacuous once every collector has had a round of search, those that
+ * could clear it have more rounds, each twice as long as the last. */
 enum { MOST_ROUNDS = 4, MOST_EXCUSES = 64 };
 
 bool search_edited(audit *self, search_plan plan, uint32_t fault, uint64_t parts, gh_error *error) {
@@ -76,25 +77,15 @@ static void cover_memory_depth(audit *self) {
   referee_rest(&shallow);
 }
 
-static bool search_rounds(trial *self, coverage *seen, gh_error *error) {
+static bool search_round(trial *self, size_t round, double seconds, gh_error *error) {
   inquiry *asked = self->audit->inquiry;
-  search_plan plan = {.ops = asked->ops / 2,
-                      .seconds = asked->seconds,
+  search_plan plan = {.ops = GH_MIN(asked->ops / 2, UINT32_MAX) << round,
+                      .seconds = seconds,
                       .on_failure = judge_rejection,
                       .context = self};
-  uint64_t seed = asked->books.seed;
-  double deadline = 0;
-  bool is_usable = true;
-  for (size_t round = 0; round < MOST_ROUNDS && is_usable && plan.seconds > 0; round++) {
-    asked->books.seed = seed + round;
-    is_usable = search_edited(self->audit, plan, GH_NO_FAULT, 2, error);
-    if (!add_coverage(seen, self->audit) || self->is_too_strong)
-      break;
-    deadline = round == 0 ? seconds_now() + asked->overtime : deadline;
-    plan.ops = GH_MIN(plan.ops, UINT32_MAX) * 2;
-    plan.seconds = deadline - seconds_now();
-  }
-  asked->books.seed = seed;
+  asked->books.seed += round;
+  bool is_usable = search_edited(self->audit, plan, GH_NO_FAULT, 2, error);
+  asked->books.seed -= round;
   return is_usable;
 }
 
@@ -108,6 +99,7 @@ static void doubt_collector(const trial *self, uint64_t collections) {
                 collector->name);
   if (books->tally.counts[GH_COUNT_COLLECTIONS] == collections)
     raise_doubt(books, "The search saw no collection by %s.", collector->name);
+  doubt_an_empty_pass(books, self->audit->edited.referee.subject.spec);
 }
 
 /* The baseline is what the collector has without --spec, unless that reads the edited file too. */
@@ -124,28 +116,82 @@ static bool load_baseline(audit *self, gh_error *error) {
   return true;
 }
 
-static bool run_audit(audit *self, coverage *seen, bool *is_covered, gh_error *error) {
+static void summarise(const audit *self, uint64_t ops, size_t excuses) {
+  const gh_collector *collector = self->bench.plugin->collector;
+  remark(self->inquiry,
+         "  %-18s %" PRIu64 " operations with no fault on, %zu faults, and %" PRIu64
+         " damaged words, of which %" PRIu64 " were accepted",
+         collector->name, ops, collector->faults.count, self->damages, self->accepted);
+  if (excuses > 0)
+    remark(self->inquiry, "  %-18s %zu failures were passed over as its own", "", excuses);
+  json_array_append_new(json_object_get(self->inquiry->extras, "collectors"),
+                        json_pack("{ss sI sI sI sI sI}", "collector", collector->name, "ops",
+                                  (json_int_t)ops, "faults", (json_int_t)collector->faults.count,
+                                  "damages", (json_int_t)self->damages, "accepted",
+                                  (json_int_t)self->accepted, "own_failures", (json_int_t)excuses));
+}
+
+/* What the audits of all collectors add up to. */
+typedef struct survey {
+  inquiry *inquiry;
+  coverage seen;
+  bool is_too_strong;
+} survey;
+
+typedef bool stage(survey *whole, audit *self, gh_error *error);
+
+static bool ask_everything(survey *whole, audit *self, gh_error *error) {
   account *books = &self->inquiry->books;
   trial correct = {self};
-  if (!bench_open(&self->bench, self->inquiry, self->user->plugin, error) ||
-      !edition_open(&self->edited, &self->bench, books, error) || !load_baseline(self, error))
+  if (!load_baseline(self, error))
     return false;
+  uint64_t ops = books->tally.counts[GH_COUNT_OPERATIONS];
   replay_corpus(&correct);
   cover_memory_depth(self);
   uint64_t collections = books->tally.counts[GH_COUNT_COLLECTIONS];
-  if (!correct.is_too_strong && !search_rounds(&correct, seen, error))
+  if (!correct.is_too_strong && !search_round(&correct, 0, self->inquiry->seconds, error))
     return false;
-  if (correct.is_too_strong) {
-    *is_covered = false;
+  add_coverage(&whole->seen, self);
+  whole->is_too_strong |= correct.is_too_strong;
+  if (!correct.is_too_strong)
+    doubt_collector(&correct, collections);
+  if (correct.is_too_strong || books->doubt[0])
     return true;
-  }
-  doubt_collector(&correct, collections);
-  if (books->doubt[0])
-    return true;
+  ops = books->tally.counts[GH_COUNT_OPERATIONS] - ops;
   if (!seek_escapes(self, error))
     return false;
   seek_harmful_damage(self);
+  summarise(self, ops, correct.excuses);
   return true;
+}
+
+static bool search_further(survey *whole, audit *self, gh_error *error) {
+  trial correct = {self};
+  double deadline = seconds_now() + self->inquiry->overtime;
+  for (size_t round = 1; add_coverage(&whole->seen, self) && round < MOST_ROUNDS; round++) {
+    double seconds = deadline - seconds_now();
+    if (seconds > 0 && !correct.is_too_strong && !search_round(&correct, round, seconds, error))
+      return false;
+  }
+  whole->is_too_strong |= correct.is_too_strong;
+  return true;
+}
+
+static bool audit_user(survey *whole, const user *reader, stage *run, gh_error *error) {
+  inquiry *asked = whole->inquiry;
+  audit self = {asked, reader, .edited.study = study_for(reader, GH_PROBES)};
+  bool is_usable = bench_open(&self.bench, asked, reader->plugin, error) &&
+                   edition_open(&self.edited, &self.bench, &asked->books, error) &&
+                   run(whole, &self, error);
+  referee_rest(&self.before);
+  edition_close(&self.edited);
+  bench_close(&self.bench);
+  return is_usable;
+}
+
+/* Whether what has not been covered can be called vacuous. */
+static bool is_unhindered(const survey *whole) {
+  return !whole->is_too_strong && !whole->inquiry->books.doubt[0] && !was_interrupted();
 }
 
 static bool has_other_users(const user *only) {
@@ -161,19 +207,19 @@ static bool has_other_users(const user *only) {
 
 bool check_spec(inquiry *self, const char *file, gh_error *error) {
   user_list users = {0};
-  coverage seen = {0};
-  bool is_covered = true;
+  survey whole = {self};
   bool is_usable = require_users(self, &users, file, error);
-  for (size_t i = 0; i < users.count && is_usable && !was_interrupted(); i++) {
-    audit each = {self, &users.items[i], .edited.study = study_for(&users.items[i], GH_PROBES)};
-    is_usable = run_audit(&each, &seen, &is_covered, error);
-    referee_rest(&each.before);
-    edition_close(&each.edited);
-    bench_close(&each.bench);
+  json_object_set_new(self->extras, "collectors", json_array());
+  for (size_t i = 0; i < users.count && is_usable && !was_interrupted(); i++)
+    is_usable = audit_user(&whole, &users.items[i], ask_everything, error);
+  for (size_t i = 0; i < users.count && is_usable && is_unhindered(&whole); i++) {
+    is_usable =
+        !has_vacuity(&whole.seen) || audit_user(&whole, &users.items[i], search_further, error);
   }
-  if (is_usable && is_covered && !self->books.doubt[0] && !was_interrupted())
-    report_vacuity(self, &seen, file, !self->chosen || !has_other_users(users.items));
-  free(seen.items);
+  if (is_usable && is_unhindered(&whole))
+    report_vacuity(self, &whole.seen, file, !self->chosen || !has_other_users(users.items));
+  free(whole.seen.points.items);
+  free(whole.seen.results.items);
   user_list_free(&users);
   return is_usable;
 }

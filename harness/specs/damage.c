@@ -1,11 +1,13 @@
 #include "damage.h"
 
 #include "../system/linux.h"
+#include "../trace/read.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { WORD = sizeof(uint64_t), NEARBY = 5 * WORD, LONGEST_DELAY = 48 };
+enum { TIMEOUT = 250 }; /* damage often leads to a hang, and its traces are short */
 enum { CHOICE, DELAY, TARGET, OWN_SETTINGS };
 enum { STATE, TABLES };
 
@@ -23,8 +25,10 @@ typedef struct range {
   GH_VECTOR(unsigned char) opened; /* as it was then */
 } range;
 
+static GH_VECTOR(victim *) victims;
+
 /* A callback is given only its heap, so the rest is here. */
-static victim *current;
+static const victim *current;
 static struct {
   const uint64_t *settings;
   void (*export_memory)(gh_host *host, const char *name, const void *start, size_t bytes);
@@ -35,9 +39,9 @@ static struct {
 } run;
 
 static uint64_t read_word(const unsigned char *bytes, size_t size, size_t offset) {
-  uint64_t word = 0;
-  memcpy(&word, bytes + offset, GH_MIN(WORD, size - offset));
-  return word;
+  uint64_t value = 0;
+  memcpy(&value, bytes + offset, GH_MIN(WORD, size - offset));
+  return value;
 }
 
 static bool has_changed(const range *in, size_t offset) {
@@ -81,29 +85,30 @@ static spot choose_word(uint64_t draw) {
 }
 
 /* The first from `start` on, going round. In a table of tags, that is where an object is. */
-static uint32_t find_set_bit(uint64_t word, uint32_t start) {
+static uint32_t find_set_bit(uint64_t value, uint32_t start) {
   uint32_t bit = start;
-  while (word != 0 && !(word >> bit & 1))
+  while (value != 0 && !(value >> bit & 1))
     bit = (bit + 1) % 64;
   return bit;
 }
 
 /* The slips that a collector makes: a bit, a few words either way, nil, or something else's. */
-static uint64_t spoil(uint64_t word) {
+static uint64_t spoil(uint64_t value) {
   dice luck = {run.settings[CHOICE]};
   uint64_t near = roll_magnitude(&luck, 1, 8);
   spot other = choose_word(1);
   switch (roll_below(&luck, 8)) {
   case 0:
-    return word ^ UINT64_C(1) << roll_below(&luck, 64);
+    return value ^ UINT64_C(1) << roll_below(&luck, 64);
   case 1:
-    return word ^ roll_magnitude(&luck, 1, 3) << (find_set_bit(word, roll_below(&luck, 64)) & ~1U);
+    return value ^ roll_magnitude(&luck, 1, 3)
+                       << (find_set_bit(value, roll_below(&luck, 64)) & ~1U);
   case 2:
-    return word ^ roll_magnitude(&luck, 1, 3);
+    return value ^ roll_magnitude(&luck, 1, 3);
   case 3:
-    return word + near * WORD;
+    return value + near * WORD;
   case 4:
-    return word - near * WORD;
+    return value - near * WORD;
   case 5:
     return other.in ? read_word(other.in->start, other.in->size, other.offset) : 0;
   case 6:
@@ -180,7 +185,16 @@ static void note_export(gh_host *host, const char *name, const void *start, size
   added->size = bytes;
 }
 
+/* NULL for a real collector. */
+static const victim *owner_of(const gh_collector *table) {
+  GH_EACH (each, victims)
+    if (&(*each)->table == table)
+      return *each;
+  return NULL;
+}
+
 static void *open_heap(gh_host *host) {
+  current = owner_of(gh_collector_of(host));
   const gh_collector *real = current->real->collector;
   if (host->export_memory != note_export) {
     run.export_memory = host->export_memory;
@@ -205,9 +219,9 @@ static bool can_be_damaged(const gh_collector *real) {
          real->settings.count + OWN_SETTINGS <= GH_MAX_DECLARED;
 }
 
-victim *victim_create(const plugin *real) {
+static victim *victim_create(const plugin *real) {
   const gh_collector *table = real->collector;
-  victim *self = current = gh_allocate(1, sizeof *self);
+  victim *self = gh_allocate(1, sizeof *self);
   *self = (victim){real, *real, *table, .wound = share_memory(sizeof(wound))};
   if (!can_be_damaged(table))
     return self;
@@ -230,14 +244,32 @@ victim *victim_create(const plugin *real) {
   return self;
 }
 
-void victim_free(victim *self) {
-  unshare_memory(self->wound, sizeof(wound));
-  free(self);
-  current = NULL;
+victim *victim_for(const plugin *real) {
+  GH_EACH (each, victims)
+    if ((*each)->real == real)
+      return *each;
+  victim *added = victim_create(real);
+  GH_PUSH(victims, added);
+  return added;
+}
+
+static bool can_read(const gh_collector *collector, const gh_source *source) {
+  trace read = {0};
+  mention expected;
+  gh_error ignored;
+  bool is_read = read_trace(source, collector, &read, &expected, &ignored);
+  trace_free(&read);
+  return is_read;
+}
+
+const plugin *plugin_to_replay(const plugin *real, const gh_source *source) {
+  bool has_damage = can_be_damaged(real->collector) && strstr(source->text, "damage") &&
+                    !can_read(real->collector, source);
+  return has_damage ? &victim_for(real)->plugin : real;
 }
 
 static uint64_t *settings_in(trace_header *header) {
-  return header->settings + setting_count(current->real->collector);
+  return header->settings + setting_count(header->collector) - OWN_SETTINGS;
 }
 
 /* A few samples are each damaged in many ways. */
@@ -250,9 +282,11 @@ static void make_damaged(series *self, trace *next) {
                           : sample_of(self->stock, roll_below(&self->luck, choices));
   size_t place = roll_below(&self->luck, (uint32_t)base->ops.count + 1);
   next->header = base->header;
-  next->header.collector = &current->table;
+  next->header.collector = &victim_for(self->stock->subject.plugin)->table;
   next->header.fault = GH_NO_FAULT;
   next->header.pinned |= UINT64_MAX << setting_count(base->header.collector);
+  next->header.pinned |= UINT64_C(1) << SETTING_TIMEOUT;
+  next->header.settings[SETTING_TIMEOUT] = TIMEOUT;
   settings_in(&next->header)[CHOICE] = 1 + roll_below(&self->luck, UINT32_MAX);
   next->ops.count = 0;
   append_ops(next, base->ops.items, place);
@@ -265,7 +299,7 @@ static void make_damaged(series *self, trace *next) {
 static void make_any_damage(series *self, trace *next) {
   make_damaged(self, next);
   if (one_in(&self->luck, 2)) {
-    next->ops.count = ops_through_damage(next->ops.items, next->ops.count);
+    next->ops.count = ops_through_damage(next);
     GH_PUSH(next->ops, (gh_op){.code = GH_OP_COLLECT});
   }
   uint64_t *settings = settings_in(&next->header);
@@ -274,9 +308,12 @@ static void make_any_damage(series *self, trace *next) {
 }
 
 static series damaged(void (*make)(series *, trace *), stock *from) {
-  return (series){make, .stock = from,
-                  .ops = can_be_damaged(current->real->collector) ? UINT64_MAX : 0,
-                  .luck = {from->seed}, .filed = SIZE_MAX};
+  return (series){make,
+                  .stock = from,
+                  .ops = can_be_damaged(from->header.collector) ? UINT64_MAX : 0,
+                  .fault = GH_NO_FAULT,
+                  .luck = {from->seed},
+                  .on_file = &from->damaged};
 }
 
 series with_damaged_state(stock *from) {
@@ -287,9 +324,12 @@ series with_any_damage(stock *from) {
   return damaged(make_any_damage, from);
 }
 
-size_t ops_through_damage(const gh_op *ops, size_t count) {
-  for (size_t i = 0; i < count; i++)
-    if (ops[i].code == GH_OP_ACT && ops[i].choice == current->real->collector->operations.count)
+size_t ops_through_damage(const trace *damaged) {
+  const victim *owner = owner_of(damaged->header.collector);
+  for (size_t i = 0; owner && i < damaged->ops.count; i++) {
+    const gh_op *op = &damaged->ops.items[i];
+    if (op->code == GH_OP_ACT && op->choice == owner->real->collector->operations.count)
       return i + 1;
+  }
   return 0;
 }

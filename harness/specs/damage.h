@@ -23,10 +23,11 @@ typedef struct victim {
   wound *wound;
 } victim;
 
-/* There can be one at a time. If the collector exports no memory or has no room for the operation,
- * it is the real plugin and its series are empty. */
-victim *victim_create(const plugin *real);
-void victim_free(victim *self);
+/* It lasts as long as the process. If the collector exports no memory or has no room for the
+ * operation, it is the real plugin and its series are empty. */
+victim *victim_for(const plugin *real);
+/* The victim's plugin if a trace file has damage, and otherwise the real one. */
+const plugin *plugin_to_replay(const plugin *real, const gh_source *source);
 
 /* Samples in which a word of the collector's state is damaged between two operations. Its state is
  * its variables, and what it has changed since it was opened. */
@@ -34,7 +35,7 @@ series with_damaged_state(stock *from);
 /* The same, but also inside operations, and in tables that never change. */
 series with_any_damage(stock *from);
 
-/* How many of these operations there are up to and with the damage, or zero if there is none. */
-size_t ops_through_damage(const gh_op *ops, size_t count);
+/* How many operations there are up to and with the damage, or zero if there is none. */
+size_t ops_through_damage(const trace *damaged);
 
 #endif

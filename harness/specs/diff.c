@@ -183,6 +183,8 @@ static bool find_either(inquiry *asked, user_list *users, const char *const *fil
 bool diff_specs(inquiry *self, const char *old_file, const char *new_file, gh_error *error) {
   comparison both = {self, {old_file, new_file}};
   user_list users = {0};
+  if (gh_is_folder(old_file) || gh_is_folder(new_file))
+    return gh_fail(error, "spec diff compares two files, not folders");
   bool is_usable = find_either(self, &users, both.files, error);
   GH_EACH (reader, users)
     is_usable = is_usable && (was_interrupted() || compare_on(&both, reader, error));

@@ -12,9 +12,13 @@
 #include <unistd.h>
 
 bool require_users(const inquiry *self, user_list *users, const char *file, gh_error *error) {
-  return find_users(users, file, self->chosen, error) &&
-         (users->count > 0 ||
-          gh_fail(error, "no shipped collector uses %s; name one with --collector", file));
+  if (!find_users(users, file, self->chosen, error))
+    return false;
+  if (users->count == 0 && self->chosen)
+    return gh_fail(error, "%s uses no spec in %s", self->chosen->collector->name, file);
+  if (users->count == 0)
+    return gh_fail(error, "no shipped collector uses %s; name one with --collector", file);
+  return self->chosen || !gh_is_folder(file) || cover_folder(users, file, error);
 }
 
 series rationed(const inquiry *self, series traces, uint64_t parts) {
@@ -31,9 +35,11 @@ static bool file_trace(stock *to, const gh_source *source, gh_error *error) {
   if (!is_word(mentioned(&named), collector->name))
     return true;
   trace filed = {0};
-  bool is_read = read_trace(source, collector, &filed, &named, error);
+  const plugin *reader = plugin_to_replay(to->subject.plugin, source);
+  bool is_read = read_trace(source, reader->collector, &filed, &named, error);
   filed.header.settings[SETTING_DEPTH] = collector->depth;
-  GH_PUSH(to->on_file, filed);
+  trace_list *list = reader == to->subject.plugin ? &to->on_file : &to->damaged;
+  GH_PUSH(*list, filed);
   return is_read;
 }
 
@@ -58,7 +64,7 @@ static bool file_corpus(stock *to, const inquiry *asked, const plugin *loaded, g
 }
 
 bool bench_open(bench *self, inquiry *asked, const plugin *loaded, gh_error *error) {
-  *self = (bench){loaded, victim_create(loaded), .mutator.books = &asked->books};
+  *self = (bench){loaded, victim_for(loaded), .mutator.books = &asked->books};
   self->stock.header = standard_header(loaded->collector);
   self->stock.seed = asked->books.seed;
   if (!harm_subject(&self->stock.subject, loaded, error))
@@ -71,7 +77,6 @@ bool bench_open(bench *self, inquiry *asked, const plugin *loaded, gh_error *err
 void bench_close(bench *self) {
   referee_rest(&self->mutator);
   stock_free(&self->stock);
-  victim_free(self->victim);
 }
 
 referee referee_for(const bench *self, const gh_spec *spec, account *books) {
@@ -137,14 +142,16 @@ void remark(const inquiry *self, const char *format, ...) {
   free(text);
 }
 
-/* A trace file cannot ask for damage, and --spec cannot name a file that a shipped spec imports. So
- * a trace is saved only where `replay` would show the same. */
+/* --spec cannot name a file that a shipped spec imports, so a trace is saved only where `replay`
+ * would show the same. */
 static json_t *present(inquiry *self, const bench *on, finding *evidence) {
-  const trace *shrunk = &evidence->trace;
-  bool is_damaged = shrunk->header.collector != on->plugin->collector;
-  bool has_spec = evidence->subject.spec_path || evidence->subject.spec == on->baseline;
+  const subject *judged = &evidence->subject;
+  bool is_damaged = ops_through_damage(&evidence->trace) > 0;
+  bool has_spec =
+      judged->spec_path || judged->spec == on->baseline || judged->spec == on->mutator.subject.spec;
+  evidence->trace.header.settings[SETTING_DEPTH] = judged->depth;
   gh_error error;
-  if (!is_damaged && has_spec && !save_finding(evidence, self->out, &error))
+  if (has_spec && !save_finding(evidence, self->out, &error))
     complain(&error);
   if (!self->is_quiet)
     print_finding(stdout, evidence);

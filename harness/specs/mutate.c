@@ -4,6 +4,7 @@
 #include "inquiry.h"
 
 #include "../report/json.h"
+#include "points.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +13,6 @@
 enum { EAGER_TRIES = 64 };
 
 typedef struct mutant {
-  gh_point point;
   const char *invariant;  /* NULL while no collector's spec uses it */
   const char *noticed_by; /* NULL, or which kind of trace */
   uint64_t chances;       /* in this series */
@@ -21,12 +21,18 @@ typedef struct mutant {
 
 typedef struct census {
   inquiry *inquiry;
-  GH_VECTOR(mutant) mutants;
+  atlas points;
+  GH_VECTOR(mutant) mutants; /* one for each */
   bench bench;
   edition mutated;
   referee original; /* the same spec in another process, so that both results are at hand */
+  GH_VECTOR(size_t) numbers; /* in the atlas, of each of this edition's points */
   GH_VECTOR(gh_marks) marks;
 } census;
+
+static mutant *mutant_at(const census *self, size_t point) {
+  return &self->mutants.items[self->numbers.items[point]];
+}
 
 static const job *run_with(census *self, referee *judge, size_t switched_on, const trace *given) {
   self->mutated.panel->mutant = (uint32_t)switched_on;
@@ -61,13 +67,13 @@ static bool is_confirmed(census *self, size_t number, const trace *given) {
 
 static void try_mutants(census *self, series *traces, const trace *given, const char *kind) {
   gh_panel *panel = self->mutated.panel;
-  memset(panel, 0, sizeof *panel + self->mutants.count * sizeof(gh_marks));
+  memset(panel, 0, sizeof *panel + self->numbers.count * sizeof(gh_marks));
   const job *usual = run_from(traces, &self->original, given);
   if (self->original.gave_up || (usual->log.status != GH_HELD && !broke_a_clause(usual)))
     return;
-  gh_copy_items(self->marks.items, panel->marks, self->mutants.count, sizeof(gh_marks));
-  for (size_t i = 0; i < self->mutants.count; i++) {
-    mutant *each = &self->mutants.items[i];
+  gh_copy_items(self->marks.items, panel->marks, self->numbers.count, sizeof(gh_marks));
+  for (size_t i = 0; i < self->numbers.count; i++) {
+    mutant *each = mutant_at(self, i);
     if (each->noticed_by || !(self->marks.items[i].met || self->marks.items[i].reached))
       continue;
     each->has_mattered = true;
@@ -77,9 +83,8 @@ static void try_mutants(census *self, series *traces, const trace *given, const 
 }
 
 static bool has_survivors(const census *self) {
-  for (size_t i = 0; i < self->mutants.count; i++)
-    if (!self->mutants.items[i].noticed_by &&
-        self->mutated.study.points.items[i].clause != SIZE_MAX)
+  for (size_t i = 0; i < self->numbers.count; i++)
+    if (!mutant_at(self, i)->noticed_by && self->mutated.study.points.items[i].clause != SIZE_MAX)
       return true;
   return false;
 }
@@ -96,15 +101,18 @@ static void run_series(census *self, series traces, uint64_t parts, const char *
 
 static void enrol(census *self) {
   const gh_study *study = &self->mutated.study;
+  self->numbers.count = 0;
   for (size_t i = 0; i < study->points.count; i++) {
     const gh_point *point = &study->points.items[i];
-    if (i == self->mutants.count)
-      GH_PUSH(self->mutants, (mutant){*point});
-    if (point->clause != SIZE_MAX && !self->mutants.items[i].invariant)
-      self->mutants.items[i].invariant =
+    size_t number = number_in(&self->points, point);
+    GH_PUSH(self->numbers, number);
+    if (number == self->mutants.count)
+      GH_PUSH(self->mutants, (mutant){0});
+    if (point->clause != SIZE_MAX && !mutant_at(self, i)->invariant)
+      mutant_at(self, i)->invariant =
           clause_site(self->mutated.referee.subject.spec, point->clause)->text;
   }
-  GH_RESERVE(self->marks, self->mutants.count);
+  GH_RESERVE(self->marks, self->numbers.count);
 }
 
 /* If the spec fails as it is, every mutant that hides the failure would count as noticed. */
@@ -138,14 +146,16 @@ static bool mutate_on(census *self, const user *reader, gh_error *error) {
   return is_usable;
 }
 
-static void report_survivor(inquiry *asked, const char *file, const mutant *self) {
-  const gh_point *point = &self->point;
+static void report_survivor(inquiry *asked, const char *studied, const gh_point *point,
+                            const mutant *self) {
+  char *file = file_of(point, studied);
   json_t *entry = report_flaw(asked, (flaw){"unnoticed", NULL, self->invariant, file, point->line},
                               "`%s`: %s (%s)", point->text, point->change,
                               self->has_mattered ? "it changed values, but no verdict"
                                                  : "it never changed a value");
   json_object_update_new(entry, json_pack("{sI so ss}", "column", (json_int_t)point->column, "text",
                                           string_json(point->text), "change", point->change));
+  free(file);
 }
 
 static void report_census(const census *self, const char *file) {
@@ -159,7 +169,7 @@ static void report_census(const census *self, const char *file) {
     if (count)
       json_integer_set(count, json_integer_value(count) + 1);
     else if (each->invariant)
-      report_survivor(self->inquiry, file, each);
+      report_survivor(self->inquiry, file, &self->points.items[each - self->mutants.items], each);
   }
   remark(self->inquiry, "%zu of %zu mutants were noticed, and %zu are in what no clause uses.",
          noticed, self->mutants.count, unused);
@@ -180,6 +190,8 @@ bool mutate_spec(inquiry *self, const char *file, gh_error *error) {
   if (is_usable && !self->books.doubt[0] && !was_interrupted())
     report_census(&all, file);
   free(all.mutants.items);
+  free(all.points.items);
+  free(all.numbers.items);
   free(all.marks.items);
   user_list_free(&users);
   return is_usable;

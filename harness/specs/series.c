@@ -14,6 +14,7 @@ static void free_traces(trace_list *traces) {
 
 void stock_free(stock *self) {
   free_traces(&self->on_file);
+  free_traces(&self->damaged);
   free_traces(&self->samples);
 }
 
@@ -50,8 +51,8 @@ const trace *sample_of(stock *self, size_t number) {
 }
 
 static bool next_on_file(series *self, trace *next) {
-  const trace_list *traces = &self->stock->on_file;
-  while (self->filed < traces->count) {
+  const trace_list *traces = self->on_file;
+  while (traces && self->filed < traces->count) {
     const trace *filed = &traces->items[self->filed++];
     if (self->fault == GH_NO_FAULT || self->fault == filed->header.fault) {
       trace_assign(next, filed);
@@ -81,7 +82,8 @@ static void make_faulty(series *self, trace *next) {
 }
 
 series with_fault(stock *from, uint32_t fault) {
-  return (series){make_faulty, .stock = from, .ops = UINT64_MAX, .fault = fault};
+  return (series){make_faulty, .stock = from, .ops = UINT64_MAX, .fault = fault,
+                  .on_file = &from->on_file};
 }
 
 /* Operations that do not apply do nothing, so any piece of a trace can follow any other. The first
@@ -104,5 +106,5 @@ static void make_onward(series *self, trace *next) {
 }
 
 series onward_from(stock *from, const trace *start) {
-  return (series){make_onward, start, from, .luck = {from->seed}, .filed = SIZE_MAX};
+  return (series){make_onward, start, from, .luck = {from->seed}};
 }

@@ -14,6 +14,7 @@ typedef struct stock {
   trace_header header; /* the settings that it pins are in all of them */
   uint64_t seed;
   trace_list on_file;
+  trace_list damaged; /* those on file that have damage */
   trace_list samples;
 } stock;
 
@@ -30,7 +31,8 @@ struct series {
   double deadline; /* or at this time */
   uint32_t fault;
   dice luck;
-  size_t filed; /* how far it is through the traces on file */
+  const trace_list *on_file; /* NULL, or what comes first */
+  size_t filed;              /* how far it is through those */
   uint64_t made;
   uint64_t spent;
 };

@@ -44,11 +44,13 @@ static bool reads(const char *root, const char *file) {
 static void add_if_importing(user_list *users, const char *file, const plugin *loaded) {
   const char *name = loaded->collector->name;
   user found = {loaded, file, spec_beside(loaded), is_shipped_spec(name) ? name : "core"};
-  gh_study study = study_for(&found, GH_NO_INSTRUMENTS);
+  gh_study study = study_for(&found, GH_NO_CODE);
   gh_error ignored;
   study_spec(&study, &ignored);
   if (study.has_file && !found.root && reads(study.paths.items[0], file))
     found.root = gh_format("%s", study.paths.items[0]);
+  for (size_t i = 0; i < study.paths.count && study.has_file; i++)
+    GH_PUSH(found.paths, gh_format("%s", study.paths.items[i]));
   if (study.has_file)
     GH_PUSH(*users, found);
   else
@@ -80,7 +82,7 @@ static bool find_shipped_users(user_list *users, const char *file, gh_error *err
   GH_EACH (loaded, plugins)
     add_if_importing(users, file, *loaded);
   gh_study alone = {file, file};
-  bool is_unused = users->count == 0;
+  bool is_unused = users->count == 0 && !gh_is_folder(file);
   bool is_sound = !is_unused || study_spec(&alone, error);
   for (size_t i = 0; i < plugins.count && is_unused; i++)
     add_if_imported(users, &alone, plugins.items[i]);
@@ -94,14 +96,34 @@ bool find_users(user_list *users, const char *file, const plugin *chosen, gh_err
   if (!chosen)
     return find_shipped_users(users, file, error);
   add_if_importing(users, file, chosen);
-  if (users->count == 0)
+  if (users->count == 0 && !gh_is_folder(file))
     add_whole(users, file, chosen);
   return true;
 }
 
+static bool is_read_by(const user_list *users, const char *file) {
+  GH_EACH (reader, *users)
+    GH_EACH (path, reader->paths)
+      if (is_same_file(*path, file))
+        return true;
+  return false;
+}
+
+bool cover_folder(const user_list *users, const char *folder, gh_error *error) {
+  path_list files = {0};
+  bool is_covered = find_files(&files, folder, ".gcspec", error);
+  GH_EACH (file, files)
+    if (is_covered && !is_read_by(users, *file))
+      is_covered = gh_fail(error, "no shipped collector imports %s; check it by itself", *file);
+  path_list_free(&files);
+  return is_covered;
+}
+
 void user_list_free(user_list *users) {
-  GH_EACH (item, *users)
+  GH_EACH (item, *users) {
     free(item->root);
+    path_list_free(&item->paths);
+  }
   free(users->items);
   *users = (user_list){0};
 }

@@ -5,8 +5,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static bool is_vacuous(const probed *self) {
-  return !self->marks.met && (self->marks.reached || self->point.kind <= GH_POINT_CHECKPOINT);
+static bool is_vacuous(const gh_point *point, const probed *self) {
+  return !self->marks.met && (self->marks.reached || point->kind <= GH_POINT_CHECKPOINT);
 }
 
 bool add_coverage(coverage *so_far, const audit *from) {
@@ -15,11 +15,12 @@ bool add_coverage(coverage *so_far, const audit *from) {
   bool has_hope = false;
   for (size_t i = 0; i < study->points.count; i++) {
     const gh_point *point = &study->points.items[i];
-    if (i == so_far->count)
-      GH_PUSH(*so_far, (probed){*point});
+    size_t number = number_in(&so_far->points, point);
+    if (number == so_far->results.count)
+      GH_PUSH(so_far->results, (probed){0});
     if (point->clause == SIZE_MAX)
       continue;
-    probed *known = &so_far->items[i];
+    probed *known = &so_far->results.items[number];
     const char *obstacle = gh_clause_obstacle(&checked->spec->clauses[point->clause],
                                               checked->plugin->collector, checked->depth);
     known->marks.reached |= from->edited.panel->marks[i].reached;
@@ -28,18 +29,25 @@ bool add_coverage(coverage *so_far, const audit *from) {
       known->obstacle = obstacle;
     if (!known->clause)
       known->clause = clause_site(checked->spec, point->clause);
-    has_hope |= is_vacuous(known) && !obstacle;
+    has_hope |= is_vacuous(point, known) && !obstacle;
   }
   return has_hope;
 }
 
-static char *describe(const probed *self) {
-  const char *text = self->point.text;
-  if (self->point.kind == GH_POINT_CHECKPOINT)
+bool has_vacuity(const coverage *seen) {
+  for (size_t i = 0; i < seen->points.count; i++)
+    if (is_vacuous(&seen->points.items[i], &seen->results.items[i]))
+      return true;
+  return false;
+}
+
+static char *describe(const gh_point *point, const probed *self) {
+  const char *text = point->text;
+  if (point->kind == GH_POINT_CHECKPOINT)
     return gh_format("the checkpoint '%s' is never reached", text);
-  if (self->point.kind == GH_POINT_QUANTIFIER)
+  if (point->kind == GH_POINT_QUANTIFIER)
     return gh_format("`%s` is always empty", text);
-  if (self->point.kind == GH_POINT_PREMISE)
+  if (point->kind == GH_POINT_PREMISE)
     return gh_format("the premise `%s` is never true", text);
   if (self->marks.reached)
     return gh_format("the guard `%s` is never true", text);
@@ -47,20 +55,31 @@ static char *describe(const probed *self) {
                    self->obstacle ? self->obstacle : "its moment never came");
 }
 
-void report_vacuity(inquiry *asked, const coverage *seen, const char *file, bool is_complete) {
-  GH_EACH (each, *seen) {
-    if (!is_vacuous(each))
-      continue;
-    char *reason = describe(each);
-    const char *name = each->clause->text;
-    if (is_complete) {
-      json_t *entry = report_flaw(asked, (flaw){"vacuous", NULL, name, file, each->point.line},
-                                  "in %s, %s", name, reason);
-      json_object_set_new(entry, "clause_line", json_integer(each->clause->line));
-    } else {
-      remark(asked, "%s:%" PRIu32 ": note: in %s, %s, but other collectors import it too", file,
-             each->point.line, name, reason);
-    }
-    free(reason);
+static void report_point(inquiry *asked, const gh_point *point, const probed *result,
+                         const char *studied, bool is_complete) {
+  char *reason = describe(point, result);
+  char *file = file_of(point, studied);
+  const char *name = result->clause->text;
+  if (is_complete) {
+    json_t *entry = report_flaw(asked, (flaw){"vacuous", NULL, name, file, point->line},
+                                "in %s, %s", name, reason);
+    json_object_set_new(entry, "clause_line", json_integer(result->clause->line));
+  } else {
+    remark(asked, "%s:%" PRIu32 ": note: in %s, %s, but other collectors import it too", file,
+           point->line, name, reason);
   }
+  free(file);
+  free(reason);
+}
+
+void report_vacuity(inquiry *asked, const coverage *seen, const char *file, bool is_complete) {
+  bool has_spoken = seen->points.count == 0;
+  for (size_t i = 0; i < seen->points.count; i++) {
+    const probed *result = &seen->results.items[i];
+    has_spoken |= result->marks.met && seen->points.items[i].kind != GH_POINT_CHECKPOINT;
+    if (is_vacuous(&seen->points.items[i], result))
+      report_point(asked, &seen->points.items[i], result, file, is_complete);
+  }
+  if (!has_spoken)
+    raise_doubt(&asked->books, "Nothing in %s had anything to say.", file);
 }

@@ -41,6 +41,11 @@ static bool fails_under(quarry *self, referee *judge, goal wanted) {
   return judge->subject.spec && ever_fails(judge, &traces, wanted);
 }
 
+/* Where a flaw is reported if no clause is to blame for it. */
+static const char *whole_file(const user *reader) {
+  return gh_is_folder(reader->file) && reader->root ? reader->root : reader->file;
+}
+
 static void report_fault(const quarry *self, flaw found, bool escapes, const char *reason) {
   const char *collector = self->audit->bench.plugin->collector->name;
   json_t *entry =
@@ -87,7 +92,7 @@ static bool seek_declared(quarry *self, gh_error *error) {
   bool is_usable = search_edited(owner, plan, self->number, 2, error);
   if (is_usable && !self->is_caught && !was_interrupted()) {
     char *reason = gh_format("%s should catch it", self->fault->invariants[0]);
-    flaw found = {TOO_WEAK, &owner->bench, self->fault->invariants[0], owner->user->file,
+    flaw found = {TOO_WEAK, &owner->bench, self->fault->invariants[0], whole_file(owner->user),
                   0,        self->other};
     if (self->other)
       investigate(self->other);
@@ -112,7 +117,7 @@ bool seek_escapes(audit *self, gh_error *error) {
 /* Runs a trace as far as its damage. NULL if it has none. */
 static const job *run_through_damage(referee *judge, const trace *damaged) {
   trace start = *damaged;
-  start.ops.count = ops_through_damage(damaged->ops.items, damaged->ops.count);
+  start.ops.count = ops_through_damage(damaged);
   return start.ops.count > 0 ? referee_run(judge, &start) : NULL;
 }
 
@@ -123,7 +128,7 @@ static bool accepts(audit *self, const trace *damaged) {
 }
 
 static bool is_harmless_when_whole(audit *self, trace *damaged) {
-  size_t place = ops_through_damage(damaged->ops.items, damaged->ops.count) - 1;
+  size_t place = ops_through_damage(damaged) - 1;
   GH_REMOVE(damaged->ops, place);
   return referee_run(&self->control, damaged)->log.status == GH_HELD;
 }
@@ -134,8 +139,8 @@ static bool follows_accepted_damage(void *context, const job *harmed) {
   copy_performed(&damaged, harmed);
   trace whole = {0};
   trace_assign(&whole, &damaged);
-  bool follows = ops_through_damage(damaged.ops.items, damaged.ops.count) > 0 &&
-                 is_harmless_when_whole(self, &whole) && accepts(self, &damaged);
+  bool follows = ops_through_damage(&damaged) > 0 && is_harmless_when_whole(self, &whole) &&
+                 accepts(self, &damaged);
   trace_free(&whole);
   trace_free(&damaged);
   return follows;
@@ -144,7 +149,7 @@ static bool follows_accepted_damage(void *context, const job *harmed) {
 static void report_damage(audit *self, finding *harm) {
   const job *earlier =
       self->bench.baseline ? run_through_damage(&self->before, &harm->trace) : NULL;
-  flaw found = {TOO_WEAK, &self->bench, NULL, self->user->file, 0, harm};
+  flaw found = {TOO_WEAK, &self->bench, NULL, whole_file(self->user), 0, harm};
   if (earlier && broke_a_clause(earlier)) {
     found.invariant = earlier->log.failure.invariant;
     found.file = earlier->log.failure.file;
@@ -171,7 +176,10 @@ void seek_harmful_damage(audit *self) {
   self->control = (referee){mutator->subject};
   trace next = {0};
   while (next_trace(&traces, &next)) {
-    if (!accepts(self, &next) || includes(&reported, memory))
+    bool is_accepted = accepts(self, &next);
+    self->damages += self->bench.victim->wound->is_made;
+    self->accepted += is_accepted;
+    if (!is_accepted || includes(&reported, memory))
       continue;
     finding *harm = follow_up(mutator, run_from(&traces, mutator, &next),
                               (goal){follows_accepted_damage, self});

@@ -31,6 +31,11 @@ static void quote(char *to, size_t size, gh_span span) {
 size_t gh_add_point(const gh_rewriter *self, gh_point_kind kind, gh_span span, const char *change) {
   gh_study *study = self->program->study;
   gh_point point = {kind, span.line, span.column, .clause = self->clause};
+  const char *folder_end = strrchr(span.file->source.path, '/');
+  snprintf(point.file, sizeof point.file, "%s",
+           folder_end ? folder_end + 1 : span.file->source.path);
+  const gh_point *last = study->points.count ? &study->points.items[study->points.count - 1] : NULL;
+  point.number = last && strcmp(last->file, point.file) == 0 ? last->number + 1 : 0;
   quote(point.text, sizeof point.text, span);
   snprintf(point.change, sizeof point.change, "%s", change);
   GH_PUSH(study->points, point);

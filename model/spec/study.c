@@ -3,10 +3,21 @@
 
 #include <libgen.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+
+bool gh_is_folder(const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static const char *folder_of(gh_program *program, const char *path) {
+  return gh_is_folder(path) ? path : dirname(gh_keep(program, gh_format("%s", path)));
+}
 
 static bool is_studied(gh_program *program, const gh_file *file) {
   const char *identity = gh_keep(program, realpath(program->study->file, NULL));
-  return identity && strcmp(file->identity, identity) == 0;
+  return identity && (strcmp(file->identity, identity) == 0 ||
+                      strcmp(folder_of(program, file->identity), identity) == 0);
 }
 
 /* An import passes over a file that has been read. */
@@ -29,8 +40,7 @@ void gh_read_studied_spec(gh_program *program) {
     return;
   }
   gh_file *root = GH_NEW(program, gh_file);
-  const char *folder = dirname(gh_keep(program, gh_format("%s", study->file)));
-  root->source.path = gh_keep(program, gh_format("%s/(import)", folder));
+  root->source.path = gh_keep(program, gh_format("%s/(import)", folder_of(program, study->file)));
   root->source.text = gh_keep(program, gh_format("import %s\n", study->name));
   root->identity = root->source.path;
   GH_PUSH(program->files, root);
@@ -136,6 +146,8 @@ static size_t first_user(const usage *functions, const gh_declaration *declarati
 
 void gh_emit_study(gh_program *program, FILE *out) {
   gh_instruments instruments = program->study->instruments;
+  if (instruments == GH_NO_CODE)
+    return;
   const usage *functions = survey_clauses(program);
   size_t count = program->declarations.count;
   for (size_t i = 0; i < count && instruments != GH_NO_INSTRUMENTS; i++) {

@@ -23,8 +23,13 @@ char *gh_spec_compile(const char *path, const char *library, gh_error *error);
 /* The same, but the text is a line for each thing that keeps a clause from being local. */
 char *gh_spec_lint(const char *path, const char *library, gh_error *error);
 
-/* To study one file of a spec, it is compiled with instruments at points in that file. */
-typedef enum gh_instruments { GH_NO_INSTRUMENTS, GH_PROBES, GH_MUTANTS } gh_instruments;
+/* To study some files of a spec, it is compiled with instruments at points in those files. */
+typedef enum gh_instruments {
+  GH_NO_CODE, /* it is only read */
+  GH_NO_INSTRUMENTS,
+  GH_PROBES,
+  GH_MUTANTS
+} gh_instruments;
 
 typedef enum gh_point_kind {
   GH_POINT_CLAUSE,     /* met if it is evaluated within its guard */
@@ -39,6 +44,8 @@ typedef struct gh_point {
   gh_point_kind kind;
   uint32_t line;
   uint32_t column;
+  char file[80]; /* without its folder */
+  size_t number; /* within that file */
   char text[80];
   char change[48]; /* of a mutant */
   size_t clause;   /* that it is in, or the first to use its function, or else SIZE_MAX */
@@ -59,7 +66,8 @@ typedef struct gh_panel {
 #define GH_PANEL_SYMBOL "gh_spec_panel"
 
 typedef struct gh_study {
-  /* The spec is `root` or, if that is NULL, what `import NAME` would read from beside the file. */
+  /* The spec is `root` or, if that is NULL, what `import NAME` would read from beside the file.
+   * A folder in place of the file stands for every file in it. */
   const char *file;
   const char *root;
   const char *name;
@@ -76,5 +84,6 @@ typedef struct gh_study {
 /* Fills in the second half. The caller frees the study either way. */
 bool gh_spec_study(gh_study *study, const char *library, gh_error *error);
 void gh_study_free(gh_study *study);
+bool gh_is_folder(const char *path);
 
 #endif
