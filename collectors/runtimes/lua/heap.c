@@ -6,6 +6,10 @@
 /* Growing a stack changes the collector's pace, so peeks have some room from the start. */
 enum { PEEK_ROOM = 200, MOST_ROOTS = 990000 };
 
+/* A step of Lua 5.3 marks thousands of bytes. The main thread is marked last, so a stack this long
+ * gives a pause between the last of the trace's objects and the end of marking. */
+enum { MAIN_ROOM = LUA_VERSION_NUM < 504 ? 160 : LUA_MINSTACK };
+
 typedef struct call {
   job *body;
   operands *given;
@@ -103,7 +107,7 @@ void *open_heap(gh_host *host) {
 #else
   heap->running = lua_newstate(lend, heap);
 #endif
-  if (heap->running && !attempt(heap, make_roots, NULL))
+  if (heap->running && lua_checkstack(heap->running, MAIN_ROOM) && !attempt(heap, make_roots, NULL))
     return heap;
   shut_down(heap);
   return NULL;
