@@ -14,6 +14,8 @@ function(add_runtime name)
   file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.c)
   add_plugin(collector-${name} ${name} collectors ${sources})
   target_link_libraries(collector-${name} PRIVATE runtime-${name})
+  # Peeks are many short calls into the runtime's library.
+  target_compile_options(collector-${name} PRIVATE -fno-plt)
 
   if(GHOSTHEAP_TESTS AND CRITERION_FOUND)
     if(NOT arg_CORPUS)

@@ -18,6 +18,7 @@ enum { LIGHT_ROOT };
 
 /* The slots that one load, store or peek can push on a thread that holds objects. */
 enum { SCRATCH_SLOTS = 4 };
+enum { KEY_BUCKETS = 509 };
 
 typedef struct finalizable {
   const void *object;
@@ -42,6 +43,7 @@ typedef struct lua_heap {
   int top; /* of the roots' stack, which also holds what has been peeked at */
   int room;
   bool making_room;
+  bool has_had_keys[KEY_BUCKETS];
 
   const void *plain_metatable; /* stands in for none, if an object has a finalizer */
   finalizable *finalizables;
@@ -61,6 +63,12 @@ typedef bool job(lua_heap *heap, lua_State *state, operands *given);
 
 static inline int index_of(gh_slot slot) {
   return (int)slot + 1;
+}
+
+/* Iterating passes over all of a table's numbered fields, so a peek leaves it out for most tables
+ * that have never been stored to under a key. */
+static inline bool *has_had_keys(lua_heap *heap, uintptr_t table) {
+  return &heap->has_had_keys[table % KEY_BUCKETS];
 }
 
 /* heap.c */

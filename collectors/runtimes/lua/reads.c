@@ -122,7 +122,7 @@ gh_view peek_field(void *self, gh_view object, gh_access access, uint32_t index)
 
 bool peek_entry(void *self, gh_view object, gh_view *key, gh_view *value) {
   lua_heap *heap = self;
-  if (type_of(object) != LUA_TTABLE)
+  if (!*has_had_keys(heap, object.address) || type_of(object) != LUA_TTABLE)
     return false;
   if (key->handle)
     lua_pushvalue(heap->roots, slot_of(*key));

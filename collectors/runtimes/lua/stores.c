@@ -10,10 +10,12 @@ static const char assignment_source[] = "local holder, key, value = ...; holder[
 
 static void push_operands(lua_heap *heap, lua_State *state, const operands *given) {
   push_root(heap, given->place.slot);
-  if (given->place.access == GH_KEY)
+  if (given->place.access == GH_KEY) {
+    *has_had_keys(heap, (uintptr_t)lua_topointer(state, -1)) = true;
     push_root(heap, given->place.index);
-  else
+  } else {
     lua_pushinteger(state, (lua_Integer)given->place.index + 1);
+  }
   push_root(heap, given->slot);
 }
 
