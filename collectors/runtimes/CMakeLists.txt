@@ -1,8 +1,17 @@
-# add_runtime(NAME FOUND boolean LIBRARIES target... [DEFINITIONS word...] [CORPUS name] [OPS count])
+# ghostheap_add_runtime(NAME FOUND boolean LIBRARIES target... [DEFINITIONS word...]
+#                       [CORPUS name] [OPS count] [TIMEOUT milliseconds])
 # is called from a runtime's runtime.cmake. It builds the .c files beside that as the collector NAME,
-# or says that it is left out. The tests replay corpus/CORPUS, and search for OPS operations.
-function(add_runtime name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FOUND;CORPUS;OPS" "LIBRARIES;DEFINITIONS")
+# or says that it is left out. The tests replay corpus/CORPUS, and search for OPS operations with
+# that TIMEOUT, which is worth lowering if the runtime has a known hang.
+function(ghostheap_add_runtime name)
+  cmake_parse_arguments(arg "" "FOUND;CORPUS;OPS;TIMEOUT" "LIBRARIES;DEFINITIONS" ${ARGN})
+  set(defaults CORPUS ${name} OPS 20000 TIMEOUT 2000)
+  while(defaults)
+    list(POP_FRONT defaults keyword value)
+    if(NOT DEFINED arg_${keyword})
+      set(arg_${keyword} ${value})
+    endif()
+  endwhile()
   if(NOT arg_FOUND)
     message(STATUS "The runtime ${name} is not installed, so its collector is left out")
     return()
@@ -12,30 +21,26 @@ function(add_runtime name)
   target_compile_definitions(runtime-${name} INTERFACE ${arg_DEFINITIONS})
 
   file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.c)
-  add_plugin(collector-${name} ${name} collectors ${sources})
+  ghostheap_add_plugin(collector-${name} ${name} collectors ${sources})
   target_link_libraries(collector-${name} PRIVATE runtime-${name})
   # Peeks are many short calls into the runtime's library.
   target_compile_options(collector-${name} PRIVATE -fno-plt)
 
   if(GHOSTHEAP_TESTS AND CRITERION_FOUND)
-    if(NOT arg_CORPUS)
-      set(arg_CORPUS ${name})
-    endif()
-    if(NOT arg_OPS)
-      set(arg_OPS 20000)
-    endif()
-    add_runtime_tests(${name} ${arg_CORPUS} ${arg_OPS})
+    ghostheap_add_runtime_tests(${name})
   endif()
 endfunction()
 
-# NAME-tests has the tests that every runtime gets, and any in the runtime's own tests/.
-function(add_runtime_tests name corpus ops)
+# NAME-tests has the tests that every runtime gets, and any in the runtime's own tests/. This
+# reads its caller's arguments.
+function(ghostheap_add_runtime_tests name)
   file(GLOB own CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/tests/*.c)
   ghostheap_add_tests(${name}-tests SOURCES tests/runtime_test.c ${own}
     LIBRARIES ghostheap_program_testing ${CMAKE_DL_LIBS})
   target_compile_definitions(${name}-tests PRIVATE
-    RUNTIME="${name}" PLUGIN="$<TARGET_FILE:collector-${name}>" OPS=${ops}
-    CORPUS="${PROJECT_SOURCE_DIR}/corpus/${corpus}" DEFECTS="${CMAKE_CURRENT_LIST_DIR}/defects"
+    RUNTIME="${name}" PLUGIN="$<TARGET_FILE:collector-${name}>"
+    SEARCH="--ops ${arg_OPS} --set timeout=${arg_TIMEOUT}"
+    CORPUS="${PROJECT_SOURCE_DIR}/corpus/${arg_CORPUS}" DEFECTS="${CMAKE_CURRENT_LIST_DIR}/defects"
     PROBES="${CMAKE_CURRENT_BINARY_DIR}/${name}")
   add_dependencies(${name}-tests collector-${name})
 
@@ -57,6 +62,10 @@ if(GHOSTHEAP_TESTS AND CRITERION_FOUND)
   target_compile_options(probe PUBLIC -fno-sanitize=all)
   target_link_options(probe PUBLIC -fno-sanitize=all)
 endif()
+
+function(add_runtime)
+  ghostheap_add_runtime(${ARGV})
+endfunction()
 
 file(GLOB runtimes CONFIGURE_DEPENDS */runtime.cmake)
 foreach(runtime ${runtimes})

@@ -1,7 +1,9 @@
+set(lua5.3_search OPS 8000 TIMEOUT 250)
+
 foreach(name lua5.3 lua5.4)
   pkg_check_modules(${name} IMPORTED_TARGET ${name})
-  add_runtime(${name} FOUND "${${name}_FOUND}" LIBRARIES PkgConfig::${name}
-    DEFINITIONS RUNTIME_NAME="${name}")
+  ghostheap_add_runtime(${name} FOUND "${${name}_FOUND}" LIBRARIES PkgConfig::${name}
+    DEFINITIONS RUNTIME_NAME="${name}" ${${name}_search})
 endforeach()
 
 set(GHOSTHEAP_LUA_PREFIX "" CACHE PATH "Where another Lua, 5.3 to 5.5, is installed, to add as `lua`")
@@ -17,12 +19,13 @@ if(GHOSTHEAP_LUA_PREFIX)
   target_include_directories(prefix-lua SYSTEM INTERFACE ${lua_headers})
   target_link_libraries(prefix-lua INTERFACE ${lua_library} m ${CMAKE_DL_LIBS})
 
-  # Only Lua 5.3 lacks generations, and its steps are of another size.
+  # Only Lua 5.3 lacks generations.
   file(STRINGS ${lua_headers}/lua.h lua_generations REGEX "define LUA_GCGEN")
   set(lua_corpus lua5.3)
   if(lua_generations)
     set(lua_corpus lua5.4)
   endif()
-  add_runtime(lua FOUND TRUE LIBRARIES prefix-lua DEFINITIONS RUNTIME_NAME="lua" CORPUS ${lua_corpus})
+  ghostheap_add_runtime(lua FOUND TRUE LIBRARIES prefix-lua DEFINITIONS RUNTIME_NAME="lua"
+    CORPUS ${lua_corpus} ${${lua_corpus}_search})
   set_target_properties(collector-lua PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 endif()

@@ -97,8 +97,8 @@ static bool has_weakness(const gh_collector *collector) {
 
 Test(runtime, a_search_raises_no_alarm_and_exercises_what_is_declared) {
   const gh_collector *collector = load_table();
-  const json_t *report = ghostheap_json(
-      0, text_of("check " RUNTIME " --known corpus --seed 1 --jobs 1 --ops %d", OPS));
+  const json_t *report =
+      ghostheap_json(0, "check " RUNTIME " --known corpus --seed 1 --jobs 1 " SEARCH);
   const struct {
     const char *count;
     bool declared;
