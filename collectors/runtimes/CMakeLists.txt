@@ -25,6 +25,9 @@ function(ghostheap_add_runtime name)
   target_link_libraries(collector-${name} PRIVATE runtime-${name})
   # Peeks are many short calls into the runtime's library.
   target_compile_options(collector-${name} PRIVATE -fno-plt)
+  # This is how ci/soak-runtimes finds the traces.
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/corpus/${arg_CORPUS} ${CMAKE_CURRENT_BINARY_DIR}/${name}.corpus
+    SYMBOLIC)
 
   if(GHOSTHEAP_TESTS AND CRITERION_FOUND)
     ghostheap_add_runtime_tests(${name})
