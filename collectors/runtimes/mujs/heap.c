@@ -1,19 +1,28 @@
 /* A MuJS state: its memory, its roots, its errors, and its beginning and end. */
 #include "heap.h"
 
-enum { VIEW_SPACE_BYTES = 1 << 29 };
+#include <stdlib.h>
 
 static const char *const root_names[] = {"first", "second"};
 
-/* The array of views grows during peeks, where nothing may be refused. So it has its own space. */
+/* The elements of VIEWS grow during peeks, where nothing may be refused. So they are not lent, and
+ * one block serves each heap of the process in turn. */
+static void *view_block;
+
+static void *resize_view_block(mujs_heap *heap, size_t bytes) {
+  heap->wants_view_block = false;
+  void *resized = bytes > 0 ? realloc(view_block, bytes) : NULL;
+  if (resized)
+    view_block = resized;
+  else if (bytes > 0)
+    heap->host->give_up(heap->host, "there is no memory to view the heap");
+  return resized;
+}
+
 static void *lend(void *self, void *block, int bytes) {
   mujs_heap *heap = self;
-  if (heap->wants_view_space || block == heap->view_space) {
-    heap->wants_view_space = false;
-    if (bytes > VIEW_SPACE_BYTES)
-      heap->host->give_up(heap->host, "the heap has more pointers than there is room to view");
-    return bytes > 0 && bytes <= VIEW_SPACE_BYTES ? heap->view_space : NULL;
-  }
+  if (heap->wants_view_block || (block && block == view_block))
+    return resize_view_block(heap, (size_t)bytes);
   void *lent = heap->host->reallocate(heap->host, block, (size_t)bytes);
   heap->refused |= bytes > 0 && !lent;
   if (!heap->first_block)
@@ -84,25 +93,29 @@ static void furnish(mujs_heap *heap, const void *unused) {
   mujs_push_helpers(state);
   js_newarray(state);
   js_pushundefined(state);
-  heap->wants_view_space = true;
+  heap->wants_view_block = true;
   js_setindex(state, VIEWS, 0);
   js_pushundefined(state);
 }
 
 void *mujs_open(gh_host *host) {
-  mujs_heap *heap = host->reserve(host, sizeof *heap);
-  *heap = (mujs_heap){.host = host, .view_space = host->reserve(host, VIEW_SPACE_BYTES)};
+  mujs_heap *heap = host->reallocate(host, NULL, sizeof *heap);
+  if (!heap)
+    return NULL;
+  *heap = (mujs_heap){.host = host};
   heap->state = js_newstate(lend, heap, 0);
-  if (!heap->state)
-    return NULL;
-  js_setcontext(heap->state, heap);
-  if (throws(heap, furnish, NULL)) {
-    js_freestate(heap->state);
-    return NULL;
+  if (heap->state) {
+    js_setcontext(heap->state, heap);
+    if (!throws(heap, furnish, NULL))
+      return heap;
   }
-  return heap;
+  mujs_shut_down(heap);
+  return NULL;
 }
 
 void mujs_shut_down(void *self) {
-  js_freestate(((mujs_heap *)self)->state);
+  mujs_heap *heap = self;
+  if (heap->state)
+    js_freestate(heap->state);
+  heap->host->reallocate(heap->host, heap, 0);
 }

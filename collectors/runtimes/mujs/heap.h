@@ -27,8 +27,7 @@ typedef struct mujs_heap {
   void *new_data;          /* of the object being made, until it is finalized */
   int frame_bases[STACK_SLOTS];
   int frame_count;
-  void *view_space; /* the elements of VIEWS */
-  bool wants_view_space;
+  bool wants_view_block; /* the next request is for the elements of VIEWS */
   int view_count;
   uintptr_t viewed; /* the handle of what is at VIEWED, or zero */
 } mujs_heap;

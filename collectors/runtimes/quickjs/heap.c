@@ -87,21 +87,25 @@ static bool add_context(quickjs_heap *heap) {
   return true;
 }
 
+static bool set_up_runtime(quickjs_heap *heap) {
+  JS_SetRuntimeOpaque(heap->runtime, heap);
+  JS_SetMaxStackSize(heap->runtime, 0);
+  return quickjs_define_class(heap->runtime);
+}
+
 /* A start in which a request was refused is given up, even if QuickJS reported no error. */
 void *quickjs_open(gh_host *host) {
   static const JSMallocFunctions functions = {lend, take_back, lend_again};
-  quickjs_heap *heap = host->reserve(host, sizeof *heap + host->register_count * sizeof(JSValue));
-  heap->host = host;
-  heap->entries = host->reserve(host, QUICKJS_MAX_ENTRIES * sizeof *heap->entries);
+  quickjs_heap *heap =
+      host->reallocate(host, NULL, sizeof *heap + host->register_count * sizeof(JSValue));
+  if (!heap)
+    return NULL;
+  *heap = (quickjs_heap){.host = host};
   for (gh_slot slot = 0; slot < host->register_count; slot++)
     heap->registers[slot] = JS_UNDEFINED;
   heap->runtime = JS_NewRuntime2(&functions, heap);
-  if (!heap->runtime)
-    return NULL;
-  JS_SetRuntimeOpaque(heap->runtime, heap);
-  JS_SetMaxStackSize(heap->runtime, 0);
   heap->started =
-      quickjs_define_class(heap->runtime) && add_context(heap) && furnish(heap) && !heap->refused;
+      heap->runtime && set_up_runtime(heap) && add_context(heap) && furnish(heap) && !heap->refused;
   if (heap->started)
     return heap;
   quickjs_shut_down(heap);
@@ -123,5 +127,7 @@ void quickjs_shut_down(void *self) {
     JS_FreeValue(heap->context, heap->global);
     JS_FreeContext(heap->context);
   }
-  JS_FreeRuntime(heap->runtime);
+  if (heap->runtime)
+    JS_FreeRuntime(heap->runtime);
+  heap->host->reallocate(heap->host, heap, 0);
 }

@@ -50,11 +50,6 @@ enum {
 /* Properties that the adapter names. The edges come first. */
 enum { SEEN_NAME = EDGE_COUNT, FIRST_GLOBAL_NAME, NAME_COUNT = FIRST_GLOBAL_NAME + 2 };
 
-typedef struct entry {
-  gh_view key;
-  gh_view value;
-} entry;
-
 typedef struct quickjs_heap {
   gh_host *host;
   JSRuntime *runtime;
@@ -63,11 +58,8 @@ typedef struct quickjs_heap {
   bool refused; /* since the last error */
   JSValue global;
   JSValue helpers[HELPER_COUNT];
-  JSValue gatherer; /* adds its arguments to `entries` */
+  JSValue gatherer; /* notes the entries of a Map for the peeks */
   JSAtom names[NAME_COUNT];
-  entry *entries; /* of the map being peeked at */
-  size_t entry_count;
-  size_t entries_given;
   JSValue registers[];
 } quickjs_heap;
 
@@ -105,7 +97,5 @@ JSValue quickjs_new_gatherer(JSContext *context);
 gh_view quickjs_peek_root(void *self, gh_slot slot);
 gh_view quickjs_peek_field(void *self, gh_view object, gh_access access, uint32_t index);
 bool quickjs_peek_entry(void *self, gh_view object, gh_view *key, gh_view *value);
-
-#define QUICKJS_MAX_ENTRIES ((size_t)1 << 24)
 
 #endif

@@ -2,6 +2,19 @@
  * the value's tag. */
 #include "heap.h"
 
+#include <stdlib.h>
+
+/* Of the map that is being peeked at. They are not lent, since a peek may not be refused. */
+static struct {
+  struct entry {
+    gh_view key;
+    gh_view value;
+  } * items;
+  size_t capacity;
+  size_t count;
+  size_t given;
+} entries;
+
 static gh_view view_of(JSValue value) {
   if (JS_IsUndefined(value))
     return (gh_view){0};
@@ -53,10 +66,17 @@ gh_view quickjs_peek_field(void *self, gh_view object, gh_access access, uint32_
 }
 
 static void add_entry(quickjs_heap *heap, JSValue key, JSValue value) {
-  if (heap->entry_count == QUICKJS_MAX_ENTRIES)
-    heap->host->give_up(heap->host, "a map has more entries than there is room to view");
-  else if (!JS_IsUndefined(value))
-    heap->entries[heap->entry_count++] = (entry){view_of(key), view_of(value)};
+  if (entries.count == entries.capacity) {
+    struct entry *grown = realloc(entries.items, (2 * entries.capacity + 1) * sizeof *grown);
+    if (!grown) {
+      heap->host->give_up(heap->host, "there is no memory to view a map");
+      return;
+    }
+    entries.items = grown;
+    entries.capacity = 2 * entries.capacity + 1;
+  }
+  if (!JS_IsUndefined(value))
+    entries.items[entries.count++] = (struct entry){view_of(key), view_of(value)};
 }
 
 static JSValue gather(JSContext *context, JSValue this, int count, JSValue *arguments) {
@@ -70,7 +90,7 @@ JSValue quickjs_new_gatherer(JSContext *context) {
 }
 
 static void gather_entries(quickjs_heap *heap, JSValue map) {
-  heap->entry_count = heap->entries_given = 0;
+  entries.count = entries.given = 0;
   JSValue keys = borrow_weak_keys(heap, map);
   if (JS_IsUndefined(keys)) {
     borrow_result(heap, MAP_FOR_EACH, map, heap->gatherer);
@@ -89,9 +109,9 @@ bool quickjs_peek_entry(void *self, gh_view object, gh_view *key, gh_view *value
   quickjs_heap *heap = self;
   if (!key->address)
     gather_entries(heap, value_of(object));
-  if (heap->entries_given == heap->entry_count)
+  if (entries.given == entries.count)
     return false;
-  entry next = heap->entries[heap->entries_given++];
+  struct entry next = entries.items[entries.given++];
   *key = next.key;
   *value = next.value;
   return true;

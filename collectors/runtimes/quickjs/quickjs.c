@@ -145,11 +145,20 @@ static void drain(void *self) {
       heap->host->fail(heap->host, quickjs_catch(heap));
 }
 
+static void compile(void *self) {
+  static const char source[] = "a => [a, 'text', () => a]";
+  quickjs_heap *heap = self;
+  JSValue function = JS_Eval(heap->context, source, sizeof source - 1, "compiled", 0);
+  succeeded(heap, function);
+  JS_FreeValue(heap->context, function);
+}
+
 static const gh_operation operations[] = {
     {.name = "define", .store = store_by_defining, .accesses = 1 << GH_FIELD | 1 << GH_EDGE},
     {.name = "delete", .store = store_by_deleting, .accesses = 1 << GH_FIELD | 1 << GH_EDGE},
     {.name = "assign", .store = store_by_assigning, .accesses = 1 << GH_FIELD},
     {.name = "splice", .store = store_by_splicing, .accesses = 1 << GH_FIELD},
+    {.name = "compile", .act = compile},
 };
 
 GH_PLUGIN = {

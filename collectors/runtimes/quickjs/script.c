@@ -87,9 +87,26 @@ static JSValue finalize(JSContext *context, JSValue this, int count, JSValue *ar
   return JS_UNDEFINED;
 }
 
+/* Compiling is half of a start, so that is done once in a process, by a runtime that is kept for
+ * the bytecode that it owns. */
+static JSValue run_script(JSContext *context) {
+  static JSContext *compiler;
+  static const uint8_t *bytecode;
+  static size_t size;
+  if (!compiler) {
+    compiler = JS_NewContext(JS_NewRuntime());
+    JS_SetStripInfo(JS_GetRuntime(compiler), JS_STRIP_DEBUG);
+    JSValue code =
+        JS_Eval(compiler, script, sizeof script - 1, "helpers", JS_EVAL_FLAG_COMPILE_ONLY);
+    bytecode = JS_WriteObject(compiler, &size, code, JS_WRITE_OBJ_BYTECODE);
+  }
+  JSValue code = JS_ReadObject(context, bytecode, size, JS_READ_OBJ_BYTECODE);
+  return JS_IsException(code) ? code : JS_EvalFunction(context, code);
+}
+
 bool quickjs_load_helpers(quickjs_heap *heap) {
   JSContext *context = heap->context;
-  JSValue maker = JS_Eval(context, script, sizeof script - 1, "helpers", JS_EVAL_TYPE_GLOBAL);
+  JSValue maker = run_script(context);
   JSValue callback = JS_NewCFunction(context, finalize, "finalize", 1);
   JSValue list = JS_IsException(maker) || JS_IsException(callback)
                      ? JS_EXCEPTION
