@@ -104,7 +104,7 @@ static void enrol(census *self) {
   self->numbers.count = 0;
   for (size_t i = 0; i < study->points.count; i++) {
     const gh_point *point = &study->points.items[i];
-    size_t number = number_in(&self->points, point);
+    size_t number = enter_point(&self->points, point);
     GH_PUSH(self->numbers, number);
     if (number == self->mutants.count)
       GH_PUSH(self->mutants, (mutant){0});

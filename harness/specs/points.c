@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-size_t number_in(atlas *self, const gh_point *point) {
+size_t enter_point(atlas *self, const gh_point *point) {
   GH_EACH (known, *self)
     if (known->number == point->number && strcmp(known->file, point->file) == 0)
       return (size_t)(known - self->items);

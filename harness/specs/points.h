@@ -7,7 +7,7 @@
 typedef GH_VECTOR(gh_point) atlas;
 
 /* A point that is new is added at the end. */
-size_t number_in(atlas *self, const gh_point *point);
+size_t enter_point(atlas *self, const gh_point *point);
 /* The file that a point is in, given the file or folder that was studied. The caller frees it. */
 char *file_of(const gh_point *point, const char *studied);
 

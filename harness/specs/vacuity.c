@@ -15,7 +15,7 @@ bool add_coverage(coverage *so_far, const audit *from) {
   bool has_hope = false;
   for (size_t i = 0; i < study->points.count; i++) {
     const gh_point *point = &study->points.items[i];
-    size_t number = number_in(&so_far->points, point);
+    size_t number = enter_point(&so_far->points, point);
     if (number == so_far->results.count)
       GH_PUSH(so_far->results, (probed){0});
     if (point->clause == SIZE_MAX)
