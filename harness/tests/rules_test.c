@@ -257,8 +257,12 @@ Test(rules, what_the_adapter_needs_for_itself_uses_up_no_refusal) {
   cr_expect_eq(puppet_log.tally.counts[GH_COUNT_FAILED_ALLOCATIONS], 1);
 }
 
+static void prepare_nothing(void) {
+}
+
 Test(rules, a_runtime_that_cannot_start_afresh_is_not_tried_again_after_a_failed_start) {
   puppet.traits |= GH_ONE_HEAP;
+  puppet.prepare = prepare_nothing;
   expect_text(verdict_on("shutdown\nopen\nshutdown\nfail\nopen # request\nopen # skipped\n"),
               "held");
 }
@@ -269,4 +273,17 @@ Test(rules, a_finalizer_that_cannot_get_at_its_object_keeps_nothing_alive) {
   const char *legal = "collect # free 1, free 2, finalize 1";
   expect_neighbours(start, legal, "collect # finalize 1, free 1", "Effective");
   expect_neighbours(start, legal, "collect # free 1, free 2", "FinalizersRun");
+}
+
+Test(rules, a_runtime_that_may_leave_blocks_still_finalizes_at_shutdown) {
+  puppet.traits |= GH_LEAVES_BLOCKS | GH_FINALIZES_AT_SHUTDOWN;
+  expect_neighbours("r0 = new\nfinalize r0\nstep # leak\n", "shutdown # finalize 1", "shutdown",
+                    "Shutdown");
+}
+
+Test(rules, each_refusal_excuses_what_has_died_since_the_last) {
+  puppet.traits |= GH_DROPS_FINALIZERS;
+  const char *start = TWO "finalize r0\nfail all\nr2 = new # request\nr0 = nil\n";
+  expect_neighbours(start, "r2 = new # request\ncollect # free 1", "collect # free 1",
+                    "Finalizers");
 }

@@ -67,7 +67,7 @@ enum operand choice_operand(gh_opcode code) {
 bool collector_offers(const gh_collector *collector, gh_opcode code) {
   void (*callback)(void);
   memcpy(&callback, (const char *)collector + op_forms[code].callback, sizeof callback);
-  bool is_impossible = code == GH_OP_OPEN && collector->traits & GH_ONE_HEAP;
+  bool is_impossible = code == GH_OP_OPEN && collector->traits & GH_ONE_HEAP && !collector->prepare;
   return callback && !(op_forms[code].trait & ~collector->traits) && !is_impossible &&
          (!choice_operand(code) || choice_name(collector, choice_operand(code), 0));
 }

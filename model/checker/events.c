@@ -47,6 +47,7 @@ void gh_begin_judging(gh_checker *checker) {
   if (!checker->anticipated)
     gh_forget_marks(graph);
   checker->anticipated = true;
+  checker->excused = false;
 }
 
 void gh_end_judging(gh_checker *checker) {
@@ -60,9 +61,13 @@ void gh_end_judging(gh_checker *checker) {
 /* Without ghost calls, a field that was cleared may not be seen until its target lives again. */
 static void note_clearable_fields(gh_graph *graph, gh_node node) {
   gh_value *fields = gh_graph_fields(graph, node);
-  for (uint32_t field = 0; field < graph->nodes.items[node].field_count; field++)
-    if (fields[field].role != GH_ROLE_VALUE && gh_may_clear(graph, node, field))
+  const gh_node_record *record = &graph->nodes.items[node];
+  for (uint32_t field = 0; field < record->field_count; field++) {
+    uint8_t role = fields[field].role;
+    bool may_be_weak = record->weak_at_times ? role != GH_ROLE_VALUE : role == GH_ROLE_WEAK_EDGE;
+    if (may_be_weak && gh_may_clear(graph, node, field))
       fields[field].history |= GH_VALUE_WAS_CLEARABLE;
+  }
 }
 
 void gh_note_lapses(gh_checker *checker) {
@@ -78,7 +83,7 @@ void gh_note_lapses(gh_checker *checker) {
     uint16_t flags = record_of(checker, node)->flags;
     if (flags & GH_NODE_HELD && !(flags & GH_NODE_MUST_LIVE))
       record_of(checker, node)->flags |= GH_NODE_LAPSED;
-    if (!gh_has_ghost_calls(checker))
+    if (flags & GH_NODE_HELD && !gh_has_ghost_calls(checker))
       note_clearable_fields(graph, node);
   }
 }

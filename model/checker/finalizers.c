@@ -67,8 +67,10 @@ static void mark_what_may_wait(gh_checker *checker) {
                     graph->rules.topological || graph->rules.drains || !checker->calm);
 }
 
+/* A runtime may ask again and again, with nothing changed since it was last judged. */
 void gh_excuse_finalizers(gh_checker *checker) {
-  if (checker->state.graph.finalizable.count == 0 || !gh_is_checked(checker))
+  if (checker->state.graph.finalizable.count == 0 || !gh_is_checked(checker) ||
+      (checker->anticipated && checker->excused))
     return;
   gh_begin_judging(checker);
   gh_note_lapses(checker);
@@ -76,6 +78,7 @@ void gh_excuse_finalizers(gh_checker *checker) {
   GH_EACH (node, checker->state.graph.finalizable)
     if (record_of(checker, *node)->flags & GH_NODE_ELIGIBLE)
       gh_cancel_finalizer(&checker->state.graph, *node);
+  checker->excused = true;
 }
 
 /* An object that has been finalized, and that the mutator can get at, has its finalizer back. That

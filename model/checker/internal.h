@@ -116,6 +116,7 @@ struct gh_checker {
   uint32_t finalizers_running;
   bool calm;        /* the collector has had nothing to do since the latest full collection */
   bool anticipated; /* the liveness marks leave out what the operation overwrites */
+  bool excused;     /* the latest event that was judged was a refusal */
 
   gh_moment before[GH_EVENT_COUNT];
   gh_moment after[GH_EVENT_COUNT];

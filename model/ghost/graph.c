@@ -71,6 +71,7 @@ void gh_builder_init(gh_builder *builder, gh_graph *graph, const gh_collector *c
                             .in_reverse = collector->traits & GH_FINALIZES_IN_REVERSE,
                             .topological = collector->traits & GH_FINALIZES_TOPOLOGICALLY,
                             .at_shutdown = collector->traits & GH_FINALIZES_AT_SHUTDOWN,
+                            .leaves_blocks = collector->traits & GH_LEAVES_BLOCKS,
                             .drains = collector->drain != NULL,
                             .posthumous = !collector->revive,
                             .values_cleared = (uint8_t)collector->values_cleared,

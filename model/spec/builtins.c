@@ -158,6 +158,7 @@ const gh_builtin gh_builtins[] = {
     VALUE("finalizesInReverse", "", BOOL, 0, "s0->graph.rules.in_reverse"),
     VALUE("finalizesAtShutdown", "", BOOL, 0, "s0->graph.rules.at_shutdown"),
     VALUE("finalizesPosthumously", "", BOOL, 0, "s0->graph.rules.posthumous"),
+    VALUE("leavesBlocks", "", BOOL, 0, "s0->graph.rules.leaves_blocks"),
     VALUE("drainsLate", "", BOOL, 0, "s0->graph.rules.drains"),
 
     VALUE("peekRoot", "i", ADDR, SURVEY,

@@ -80,6 +80,7 @@ enum gh_trait {
   GH_ONE_HEAP = 1 << 15,        /* it cannot start afresh, so each heap gets a process of its own */
   GH_FINALIZES_ONCE = 1 << 16,  /* an object can be given only one finalizer in its life */
   GH_FINALIZES_AGAIN = 1 << 17, /* a finalizer stays, and runs again after each rescue */
+  GH_LEAVES_BLOCKS = 1 << 18,   /* a shutdown or a failed start need not free every block */
 };
 
 enum gh_weakness { GH_WEAK_KEYS = 1 << 0, GH_WEAK_VALUES = 1 << 1 };
@@ -332,7 +333,8 @@ typedef struct gh_collector {
   uint32_t own_root_set_count;
 
   /* Optional, with GH_ONE_HEAP: the part of a start that is the same for every heap. To save
-   * time, it may be called in the process of which each heap's is a copy, and more than once. */
+   * time, it may be called in the process of which each heap's is a copy, and more than once. With
+   * this, `open` must also work after `shutdown`, which is how a start can be refused memory. */
   void (*prepare)(void);
 } gh_collector;
 

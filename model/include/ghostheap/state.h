@@ -174,6 +174,7 @@ typedef struct gh_rules {
   bool in_reverse;
   bool topological;
   bool at_shutdown;
+  bool leaves_blocks;
   bool drains;
   bool posthumous; /* finalizers cannot get at their objects, and so keep nothing */
   uint8_t values_cleared;
