@@ -67,7 +67,7 @@ void *open_heap(gh_host *host) {
   mruby_heap *heap = host->reallocate_surely(host, NULL, sizeof *heap);
   *heap = (mruby_heap){.host = host};
   heap->state = mrb_open_core(lend, heap);
-  if (heap->state && !attempt(heap, set_up, NULL))
+  if (heap->state && !heap->state->exc && !attempt(heap, set_up, NULL))
     return heap;
   shut_down(heap);
   return NULL;

@@ -9,4 +9,4 @@ if(MRUBY_HEADERS AND MRUBY_LIBRARY)
   # The library is static, and can go into a plugin only if its symbols stay private.
   target_link_options(system-mruby INTERFACE LINKER:--exclude-libs,ALL)
 endif()
-ghostheap_add_runtime(mruby FOUND ${mruby_found} LIBRARIES system-mruby)
+ghostheap_add_runtime(mruby FOUND ${mruby_found} LIBRARIES system-mruby OPS 10000 TIMEOUT 500)

@@ -27,6 +27,7 @@ bool crashes(void (*body)(void)) {
   if (child == 0) {
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_usec = PATIENCE_MICROSECONDS}, NULL);
+    dup2(STDERR_FILENO, STDOUT_FILENO); /* the answer is all that is printed there */
     body();
     _exit(0);
   }

@@ -10,8 +10,7 @@ static mrb_value add_root(mrb_state *state, void *context) {
 
 bool shows_defect(void) {
   mrb_state *state = open_state();
-  while (mrb_gc_arena_save(state) < state->gc.arena_capa)
-    add_root(state, NULL);
+  fill_arena(state);
   starve(state, add_root, NULL, 0, 2);
   add_root(state, NULL);
   return memory_was_damaged();

@@ -16,6 +16,11 @@ static inline mrb_state *open_state(void) {
   return mrb_open_allocf(reallocate, NULL);
 }
 
+static inline void fill_arena(mrb_state *state) {
+  while (mrb_gc_arena_save(state) < state->gc.arena_capa)
+    mrb_gc_protect(state, mrb_top_self(state));
+}
+
 /* Calls `body` under refuse_requests, and catches what it raises. */
 static inline void starve(mrb_state *state, mrb_protect_error_func *body, void *context,
                           size_t granted, size_t refused) {
