@@ -8,7 +8,7 @@ static const gh_edge edges[] = {
 };
 
 static const gh_root_set root_sets[] = {
-    {.name = "immortal", .layout = "pp"},
+    {.name = "uncollectable", .layout = "pp"},
     {.name = "pushed", .layout = "pp"},
 };
 
@@ -135,7 +135,7 @@ GH_PLUGIN = {
                            : "the system's Boehm collector, unmodified, with unordered finalizers",
     .runtime_version =
         NUMBER(GC_VERSION_MAJOR) "." NUMBER(GC_VERSION_MINOR) "." NUMBER(GC_VERSION_MICRO),
-    .traits = GH_NON_MOVING | GH_REPORTS_FREES | GH_CONSERVATIVE | GH_GRADUAL | GH_FALLIBLE |
+    .traits = GH_NON_MOVING | GH_REPORTS_FREES | GH_CONSERVATIVE | GH_FALLIBLE |
               GH_FINALIZES_AT_SHUTDOWN | GH_ONE_HEAP | (ORDERED ? GH_FINALIZES_TOPOLOGICALLY : 0),
     .kinds = GH_LIST(boehm_kinds),
     .edges = GH_LIST(edges),

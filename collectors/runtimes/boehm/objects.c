@@ -25,7 +25,6 @@ const gh_kind boehm_kinds[] = {
     [TYPED_ARRAY] = KIND("typed-array", "pw"),
     [LARGE] = KIND("large", "p"),
     [OFF_PAGE] = KIND("off-page", "p"),
-    [UNCOLLECTABLE] = KIND("uncollectable", "p"),
 };
 
 static size_t padding_of(uint32_t kind) {
@@ -68,8 +67,6 @@ static object *new_object(uint32_t kind, size_t words) {
     return GC_calloc_explicitly_typed(words / 2, 2 * sizeof(void *), descriptor_of(2));
   case OFF_PAGE:
     return GC_malloc_ignore_off_page(bytes);
-  case UNCOLLECTABLE:
-    return GC_malloc_uncollectable(bytes);
   default:
     return GC_malloc(bytes);
   }

@@ -12,5 +12,5 @@ if(QUICKJS_INCLUDE_DIR AND QUICKJS_LIBRARY)
 endif()
 # Earlier versions have another interface, and no WeakRef.
 string(COMPARE GREATER_EQUAL "${quickjs_version}" 2025.09.13 has_quickjs)
-add_runtime(quickjs FOUND ${has_quickjs} LIBRARIES quickjs::library
+ghostheap_add_runtime(quickjs FOUND ${has_quickjs} LIBRARIES quickjs::library
   DEFINITIONS QUICKJS_VERSION="${quickjs_version}" OPS 3000)
