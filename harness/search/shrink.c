@@ -238,6 +238,9 @@ static void lower_code(shrinker *self, size_t index) {
     attempt_op(self, index, (gh_op){GH_OP_STEP, .number = STEPS_IN_A_CYCLE});
   if (has_target)
     attempt_op(self, index, (gh_op){GH_OP_COPY, .target = op.target, .source = nil});
+  for (gh_slot i = 0; op.code == GH_OP_KEY && i < GH_MIN(nil, NEAR_REGISTERS); i++)
+    if (attempt_op(self, index, (gh_op){GH_OP_COPY, .target = op.target, .source = i}))
+      return;
   if (op.code == GH_OP_OFFSET)
     attempt_op(self, index, (gh_op){GH_OP_COPY, .target = op.target, .source = op.source});
   if (op.code == GH_OP_TREE)
@@ -379,13 +382,20 @@ static void cut_pair(shrinker *self, size_t index) {
   }
 }
 
+/* A refusal that changes places is aimed anew, so it ends up beside the operation that it fails. */
 static void swap_with_next(shrinker *self, size_t index) {
   if (index + 1 == length_of(self))
     return;
-  gh_op *ops = edit(self);
-  ops[index] = op_at(self, index + 1);
-  ops[index + 1] = op_at(self, index);
-  attempt(self);
+  gh_op moved = op_at(self, index);
+  bool is_aimed = moved.code == GH_OP_FAIL || moved.code == GH_OP_FAIL_FROM;
+  uint64_t tries = is_aimed ? GH_MIN(moved.number, REQUESTS_IN_AN_OP) : 1;
+  for (; tries > 0; tries--, moved.number--) {
+    gh_op *ops = edit(self);
+    ops[index] = op_at(self, index + 1);
+    ops[index + 1] = moved;
+    if (attempt(self))
+      return;
+  }
 }
 
 static void at_each_op(shrinker *self, void (*pass)(shrinker *self, size_t index)) {
