@@ -118,7 +118,7 @@ static bool perform(void *context, const gh_op *op) {
   size_t index = work->performed++;
   if (index < work->capacity)
     work->ops[index] = *op;
-  if (work->explain && (index < SHORT_TRACE || index % SHORT_TRACE == 0))
+  if (work->explain && !work->keeps_output && (index < SHORT_TRACE || index % SHORT_TRACE == 0))
     lseek(STDERR_FILENO, 0, SEEK_SET);
   self->op = op;
   call_on_fixed_stack(perform_op, self);
