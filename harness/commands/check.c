@@ -42,15 +42,36 @@ static bool includes(const acquaintances *list, const signature *wanted, size_t 
   return false;
 }
 
+/* It is saved and named, since it might be another bug after all. */
+static bool file_if_akin(check *self, finding *found) {
+  acquaintance own = acquaintance_with(found);
+  const char *folder = value_of(self->given, OPTION_OUT);
+  bool is_akin = false;
+  GH_EACH (item, self->on_file)
+    is_akin |= elaborates(&own.signature, &item->signature);
+  gh_error error;
+  if (!is_akin || !save_finding(found, folder ? folder : STANDARD_OUT, &error))
+    return false;
+  hide_progress();
+  char *line = gh_format("Taken for another form of a known finding: %s\n", found->path);
+  put_text(stderr, line);
+  free(line);
+  GH_PUSH(self->on_file, own);
+  return true;
+}
+
 /* A shrinking that was interrupted gives no signature to go by, so it is reported only if it is
  * all that there is. */
-static bool is_news(check *self, const finding *found) {
+static bool is_news(check *self, finding *found) {
   signature own = signature_of(found);
   bool on_file = includes(&self->on_file, &own, 0);
-  self->books.known += on_file;
-  if (on_file || includes(&self->reported, &own, 0) ||
-      (was_interrupted() && self->books.known + self->books.findings.count > 0))
+  if (includes(&self->reported, &own, 0) ||
+      (!on_file && was_interrupted() && self->books.known + self->books.findings.count > 0))
     return false;
+  if (on_file || file_if_akin(self, found)) {
+    self->books.known++;
+    return false;
+  }
   GH_PUSH(self->reported, acquaintance_with(found));
   return true;
 }
@@ -131,7 +152,7 @@ static bool read_budget(check *self, gh_error *error) {
 
 static bool read_workload(check *self, gh_error *error) {
   uint64_t choice = WORKLOAD_MIXED;
-  if (!choice_option(self->given, OPTION_WORKLOAD, workload_names, &choice, error))
+  if (!choice_of(self->given, OPTION_WORKLOAD, &choice, error))
     return false;
   self->plan.workload = (workload)choice;
   return choice <= WORKLOAD_RANDOM || can_run_programs(&self->plan.header) ||
@@ -141,13 +162,13 @@ static bool read_workload(check *self, gh_error *error) {
 }
 
 static bool read_population(check *self, gh_error *error) {
-  static const char *const shapes[] = {"tree", "random", NULL};
+
   population *live = &self->plan.live;
-  uint64_t shape = 0;
+  uint64_t shape = SHAPE_TREE;
   if (!integer_option(self->given, OPTION_LIVE, 0, MAX_LIVE, &live->count, error) ||
-      !choice_option(self->given, OPTION_SHAPE, shapes, &shape, error))
+      !choice_of(self->given, OPTION_SHAPE, &shape, error))
     return false;
-  live->random = shape;
+  live->random = shape == SHAPE_RANDOM;
   if (live->count > 0 && value_of(self->given, OPTION_WORKLOAD))
     return gh_fail(error, "--live has a workload of its own, so it cannot go with --workload");
   if (!value_of(self->given, OPTION_LIVE) && value_of(self->given, OPTION_SHAPE))

@@ -1,5 +1,6 @@
 #include "worker.h"
 
+#include "../system/child.h"
 #include "../system/linux.h"
 #include "../system/process.h"
 
@@ -9,8 +10,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum { TICK_MILLISECONDS = 5, DYING_MILLISECONDS = 2000, GRACE_SECONDS = 5 };
@@ -31,8 +30,7 @@ struct worker {
   last_words *words;
   job *job;
   int output; /* negative unless it explains */
-  pid_t child;
-  int channel;
+  child child;
   bool busy;
 
   uint64_t patience;
@@ -86,20 +84,20 @@ static void note_exhaustion(void *context) {
 }
 
 /* After a batch it unloads the plugin, so that coverage counters are written. */
-static _Noreturn void serve(const worker *self, int channel) {
+static _Noreturn void serve(const worker *self) {
   own_words = self->words;
   own_runner = runner_create(self->subject, self->job);
   watch_for_death();
   return_large_blocks();
   report_exhaustion_to(note_exhaustion, &self->job->log);
   bool is_fit = true;
-  for (char byte; is_fit && read(channel, &byte, 1) == 1;) {
+  while (is_fit && await_turn(self->child)) {
     is_fit = run_job(own_runner);
     bool ends_batch = self->job->batch.quota > 0 && self->job->log.status == GH_HELD;
     self->words->leaving = !is_fit || ends_batch;
     if (ends_batch && !is_unfinished(self->job))
       dlclose(self->subject->build->library);
-    is_fit = !self->words->leaving && write(channel, &byte, 1) == 1;
+    is_fit = !self->words->leaving && pass_turn(self->child);
   }
   _exit(EXIT_SUCCESS);
 }
@@ -115,20 +113,9 @@ worker *worker_create(const subject *checked, size_t capacity, bool explains) {
   return self;
 }
 
-/* A child that has begun to exit keeps its own status. */
-static int end_child(worker *self) {
-  int status = 0;
-  kill(self->child, SIGKILL);
-  waitpid(self->child, &status, 0);
-  close(self->channel);
-  self->child = 0;
-  self->busy = false;
-  return status;
-}
-
 void worker_retire(worker *self) {
-  if (self->child)
-    end_child(self);
+  end_child(&self->child);
+  self->busy = false;
 }
 
 void worker_free(worker *self) {
@@ -140,27 +127,22 @@ void worker_free(worker *self) {
 }
 
 static void spawn(worker *self) {
-  int ends[2];
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
-    die_of("connect to a child");
   if (self->subject->build->collector->prepare)
     self->subject->build->collector->prepare();
-  self->child = fork_child(self->output);
-  if (self->child == 0)
-    serve(self, ends[1]);
-  close(ends[1]);
-  self->channel = ends[0];
+  self->child = start_child(self->output);
+  if (!self->child.id)
+    serve(self);
 }
 
 static void resume(worker *self) {
   *self->words = (last_words){0};
   self->job->log.evaluating = false;
-  if (!self->child)
+  if (!self->child.id)
     spawn(self);
   self->busy = true;
   self->stalled = 0;
   self->looked_at = seconds_now();
-  send(self->channel, "", 1, MSG_NOSIGNAL);
+  pass_turn(self->child);
 }
 
 static void start(worker *self, const trace_header *header, uint64_t patience) {
@@ -236,13 +218,11 @@ static void record_killing(gh_log *log) {
 }
 
 static void hear_from(worker *self) {
-  char byte;
   self->busy = false;
-  if (read(self->channel, &byte, 1) == 1)
+  if (await_turn(self->child))
     return;
-  int status = end_child(self);
-  bool was_killed = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL && !self->words->leaving;
-  if (was_killed && self->job->log.status == GH_HELD)
+  int status = end_child(&self->child);
+  if (was_killed(status) && !self->words->leaving && self->job->log.status == GH_HELD)
     record_killing(&self->job->log);
   else
     record_crash(self, status);
@@ -252,8 +232,8 @@ static void hear_from(worker *self) {
 
 /* Gives a child that is stuck the chance to look back. */
 static void abort_child(const worker *self) {
-  kill(self->child, SIGABRT);
-  poll(&(struct pollfd){self->channel, POLLIN, 0}, 1, DYING_MILLISECONDS);
+  kill(self->child.id, SIGABRT);
+  poll(&(struct pollfd){self->child.channel, POLLIN, 0}, 1, DYING_MILLISECONDS);
 }
 
 /* Time in which this process was not running is not held against the child. Nor is time in the
@@ -273,7 +253,7 @@ static void look_in_on(worker *self) {
     return;
   if (stuck)
     abort_child(self);
-  end_child(self);
+  worker_retire(self);
   char what[80];
   snprintf(what, sizeof what, "the collector had not returned after %" PRIu64 " ms", patience);
   if (stuck)
@@ -285,7 +265,7 @@ static void look_in_on(worker *self) {
 void workers_wait(worker *const *workers, size_t count) {
   struct pollfd *channels = gh_allocate(count, sizeof *channels);
   for (size_t i = 0; i < count; i++)
-    channels[i] = (struct pollfd){workers[i]->busy ? workers[i]->channel : -1, POLLIN, 0};
+    channels[i] = (struct pollfd){workers[i]->busy ? workers[i]->child.channel : -1, POLLIN, 0};
   poll(channels, count, TICK_MILLISECONDS);
   for (size_t i = 0; i < count; i++) {
     if (channels[i].revents)

@@ -156,6 +156,26 @@ signature signature_of(const finding *self) {
   return result;
 }
 
+static bool covers(uint64_t more, uint64_t fewer) {
+  return (more & fewer) == fewer;
+}
+
+static bool is_distinctive(const signature *self) {
+  uint64_t refusals =
+      UINT64_C(1) << GH_OP_FAIL | UINT64_C(1) << GH_OP_FAIL_ALL | UINT64_C(1) << GH_OP_FAIL_FROM;
+  int names = __builtin_popcount(self->edges) + __builtin_popcount(self->kinds) +
+              __builtin_popcount(self->operations) + __builtin_popcount(self->root_sets);
+  return self->codes & refusals || names >= 2;
+}
+
+bool elaborates(const signature *found, const signature *known) {
+  return is_distinctive(known) && strcmp(found->invariant, known->invariant) == 0 &&
+         covers(found->accesses, known->accesses) && covers(found->codes, known->codes) &&
+         covers(found->hazards, known->hazards) && covers(found->edges, known->edges) &&
+         covers(found->kinds, known->kinds) && covers(found->operations, known->operations) &&
+         covers(found->root_sets, known->root_sets);
+}
+
 bool save_finding(finding *self, const char *folder, gh_error *error) {
   return save_trace(&self->trace, folder, self->failure.invariant, &self->path, error);
 }

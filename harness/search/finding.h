@@ -56,6 +56,9 @@ void finding_free(finding *self);
 bool investigate(finding *self);
 
 signature signature_of(const finding *self);
+/* Whether one finding needs all that another does, where that is something out of the ordinary: a
+ * refused request, or two of the adapter's own kinds, edges, operations and root sets. */
+bool elaborates(const signature *found, const signature *known);
 /* Writes its trace into a folder, under a name that no other trace has. */
 bool save_finding(finding *self, const char *folder, gh_error *error);
 

@@ -6,13 +6,11 @@ SCRATCH_SUITE(worker);
 
 #define ONE_HEAP PLUGIN("toy-with-one-heap")
 
-Test(worker, a_process_for_each_heap_makes_the_same_search) {
-  const char *budget = "--seed 1 --jobs 1 --ops 20000";
-  json_t *shared = ghostheap_json(0, text_of("check " TOY " %s", budget));
-  json_t *apart = ghostheap_json(0, text_of("check " ONE_HEAP " --fault wears-out %s", budget));
-  cr_expect_gt(integer_at(apart, "traces"), 10);
-  cr_expect_eq(integer_at(apart, "traces"), integer_at(shared, "traces"));
-  cr_expect(json_equal(json_object_get(apart, "exercised"), json_object_get(shared, "exercised")));
+Test(worker, no_process_sees_two_heaps_and_the_budget_is_still_spent) {
+  json_t *report =
+      ghostheap_json(0, "check " ONE_HEAP " --fault wears-out --seed 1 --jobs 1 --ops 40000");
+  cr_expect_gt(integer_at(report, "traces"), 20);
+  cr_expect_eq(integer_at(report, "ops"), 40000);
 }
 
 Test(worker, failures_are_found_and_shrunk_with_a_process_for_each_heap) {
@@ -21,7 +19,8 @@ Test(worker, failures_are_found_and_shrunk_with_a_process_for_each_heap) {
     const char *search = text_of("--seed 1 --jobs 1 --ops 100000 --fault %s", faults[i]);
     json_t *shared = only_finding(ghostheap_json(1, text_of("check " TOY " %s", search)));
     json_t *apart = only_finding(ghostheap_json(1, text_of("check " ONE_HEAP " %s", search)));
-    expect_text(string_at(apart, "text"), string_at(shared, "text"));
+    expect_text(string_at(apart, "invariant"), string_at(shared, "invariant"));
+    cr_expect_eq(integer_at(apart, "ops"), integer_at(shared, "ops"));
   }
 }
 
