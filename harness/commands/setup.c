@@ -1,5 +1,6 @@
 #include "setup.h"
 
+#include "../specs/damage.h"
 #include "../trace/read.h"
 #include "../trace/write.h"
 
@@ -124,16 +125,20 @@ static bool load_source(const loader *self, const gh_source *source) {
     return false;
   if (self->only && !is_word(mentioned(&name), self->only->collector->name))
     return true;
-  const plugin *chosen = plugin_for(self, &name);
-  if (!chosen)
+  const plugin *named = plugin_for(self, &name);
+  if (!named)
     return false;
+  const plugin *chosen = self->only ? named : plugin_to_replay(named, source);
   GH_PUSH(*self->scripts, (script){.path = gh_format("%s", source->path)});
   script *loaded = &self->scripts->items[self->scripts->count - 1];
   if (!read_trace(source, chosen->collector, &loaded->trace, &expected, self->error))
     return false;
   uint32_t own_fault = loaded->trace.header.fault;
-  if (!begin_set_up(self->given, chosen, &loaded->trace, &loaded->subject, self->error) ||
-      !share_spec(self, loaded))
+  if (!begin_set_up(self->given, chosen, &loaded->trace, &loaded->subject, self->error))
+    return false;
+  if (chosen != named) /* store hooks do not see damage */
+    loaded->subject.checking = GH_CHECK_FULL;
+  if (!share_spec(self, loaded))
     return false;
   return !mentioned(&expected)->text[0] || loaded->trace.header.fault != own_fault ||
          adopt_expectation(self, loaded, &expected);
