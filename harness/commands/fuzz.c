@@ -223,11 +223,13 @@ static void note_stability(account *books, const instance *own) {
 }
 
 static bool claim_instances(campaign *self, gh_error *error) {
-  bool usable = make_folder(self->folder, 0777, error);
-  for (instance own = {0}; usable && self->instances.count < self->plan->jobs;)
-    if ((usable = claim_instance(self, &own, error)))
-      GH_PUSH(self->instances, own);
-  return usable;
+  instance own = {0};
+  do {
+    if (!claim_instance(self, &own, error))
+      return false;
+    GH_PUSH(self->instances, own);
+  } while (self->instances.count < self->plan->jobs);
+  return true;
 }
 
 static bool run_instances(campaign *self, const char *seeds, gh_error *error) {
@@ -276,7 +278,8 @@ static bool run_campaign(const options *given, const search_plan *plan, account 
                          gh_error *error) {
   campaign self = {given, plan, books, campaign_folder(given, &plan->header)};
   bool usable = check_fuzzing_is_built(error) && take_old_failures(&self, error) &&
-                claim_instances(&self, error) && sow_and_run(&self, error);
+                make_folder(self.folder, 0777, error) && claim_instances(&self, error) &&
+                sow_and_run(&self, error);
   if (usable && value_of(given, OPTION_DISTIL))
     usable = distil_queues(&self, error);
   GH_EACH (own, self.instances) {

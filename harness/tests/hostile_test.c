@@ -106,3 +106,10 @@ Test(hostile, text_is_content_in_junit) {
   expect_part(contents_of("answer"), "having printed:\n    h\xc3\xa9?[2J");
   expect_part(contents_of("answer"), "'\"<a>&]]>");
 }
+
+Test(hostile, json_is_plain_ascii) {
+  save("\xe2\x80\xae\xe2\x80\xac.trace", HEADER "collect\n");
+  ghostheap_json(1, "replay \xe2\x80\xae\xe2\x80\xac.trace --fault crashes --collector" HECKLER);
+  expect_part(contents_of("stdout"), "\\u202E");
+  cr_expect_eq(shell("LC_ALL=C grep -q '[^ -~]' stdout"), 1);
+}

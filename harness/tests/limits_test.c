@@ -1,6 +1,7 @@
 /* The limits of docs/limits.md that show in a run and are cheap to reach. Those on a spec's text
  * are in the model's tests, and ci/soak-limits has the costly ones. */
 #include "program.h"
+#include "sample.h"
 
 TestSuite(limits, .init = enter_capped_scratch, .fini = leave_scratch);
 
@@ -14,6 +15,12 @@ Test(limits, on_the_objects_that_a_trace_builds) {
   ghostheap(0, replay_of("mini-cheney", most));
   expect_refusal(replay_of("mini-cheney", text_of("%sfill random 1\n", most)),
                  "a.trace:5:1: error: a trace can build at most 16777216 objects");
+}
+
+Test(limits, on_the_count_of_a_refusal) {
+  ghostheap(0, replay_of("incremental", "fail 16777216\nr0 = new 2\n"));
+  expect_refusal(replay_of("incremental", "fail from 16777217\n"),
+                 "a.trace:3:1: error: the count must be from 1 to 16777216");
 }
 
 Test(limits, on_a_setting) {
@@ -65,4 +72,49 @@ Test(limits, on_a_range) {
 Test(limits, on_selections) {
   expect_spec_limit("(sum i in 0 .. 16 :: size(select o in toAbs :: i > 0)) == 0",
                     "(sum i in 0 .. 17 :: size(select o in toAbs :: i > 0)) == 0", "16");
+}
+
+/* Empty if it is adopted. */
+static const char *complaint_about(const gh_collector *table) {
+  gh_error error = {""};
+  gh_collector_free(gh_collector_adopt(table, "a.so", &error));
+  return text_of("%s", error.message);
+}
+
+Test(limits, on_a_plugins_faults_and_slots) {
+  gh_fault faults[257];
+  gh_root_set stack = sample_collector()->root_sets.items[1];
+  gh_collector table = *sample_collector();
+  for (size_t i = 0; i < GH_COUNT_OF(faults); i++)
+    faults[i] = (gh_fault){text_of("f%zu", i), "", {"Crash"}};
+  table.faults = (__typeof__(table.faults)){faults, 256, sizeof *faults};
+  table.root_sets = (__typeof__(table.root_sets)){&stack, 1, sizeof stack};
+  stack.layout = NULL;
+  stack.capacity = 1 << 20;
+  expect_text(complaint_about(&table), "");
+  stack.capacity++;
+  expect_part(complaint_about(&table), "a.so: the root set 'stack' must have 1 to 1048576 slots");
+  table.faults.count++;
+  expect_part(complaint_about(&table), "a.so: it declares 257 faults, and the limit is 256");
+}
+
+static void *open_with_exports(gh_host *host) {
+  for (uint64_t i = 0; i < host->settings[0]; i++)
+    host->export_memory(host, text_of("m%d", (int)i), host, 1);
+  return host;
+}
+
+Test(limits, on_a_plugins_exports) {
+  static const gh_spec no_clauses;
+  static gh_log log;
+  gh_collector table = *sample_collector();
+  table.open = open_with_exports;
+  gh_checker *checker =
+      gh_checker_create(&table, &no_clauses,
+                        (gh_checker_options){.register_count = 2, .checking = GH_CHECK_OFF}, &log);
+  gh_checker_start(checker, (uint64_t[]){64, 0}, GH_NO_FAULT, false);
+  cr_expect_eq(log.status, GH_HELD);
+  gh_checker_start(checker, (uint64_t[]){65, 0}, GH_NO_FAULT, false);
+  expect_part(log.error.message, "it exports more than 64 ranges and variables");
+  gh_checker_free(checker);
 }

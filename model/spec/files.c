@@ -45,13 +45,14 @@ static const char *find_import(gh_program *program, gh_span place, const char *n
       dirname(gh_keep(program, gh_format("%s", program->files.items[0]->source.path))),
       program->library,
   };
-  gh_guess guess = {.wrong = name};
   for (size_t i = strcmp(folders[0], program->library) == 0; i < GH_COUNT_OF(folders); i++) {
     const char *path = gh_keep(program, gh_format("%s/%s" EXTENSION, folders[i], name));
     if (access(path, F_OK) == 0)
       return path;
-    offer_specs_in(&guess, folders[i]);
   }
+  gh_guess guess = {.wrong = name};
+  for (size_t i = 0; i < GH_COUNT_OF(folders); i++)
+    offer_specs_in(&guess, folders[i]);
   gh_reject(program, place, "there is no %s" EXTENSION " beside this file or among the shipped%s",
             name, gh_guess_hint(&guess));
 }

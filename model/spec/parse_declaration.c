@@ -178,6 +178,9 @@ static void parse_clause(gh_parser *parser, gh_clause_kind kind, gh_span comment
   gh_declaration *clause = declare(parser, GH_SORT_CLAUSE);
   clause->clause_kind = kind;
   clause->description = describe(parser, comment);
+  if (strlen(clause->description) > GH_MAX_SPEC_DESCRIPTION)
+    gh_reject(parser->program, clause->span, "a description can have at most %d bytes",
+              GH_MAX_SPEC_DESCRIPTION);
   clause->type = GH_TYPE_BOOL;
   if (kind != GH_INVARIANT)
     parse_events(parser, clause);
@@ -202,6 +205,7 @@ static void parse_declaration(gh_parser *parser) {
       [IMPORT] = "import",
   };
   gh_span comment = parser->token.comment;
+  parser->terms = 0;
   size_t word = expect_word(parser, words, GH_COUNT_OF(words), "a declaration");
   if (word < VAR)
     parse_clause(parser, (gh_clause_kind)word, comment);

@@ -7,6 +7,9 @@ static _Noreturn void reject_nesting(gh_parser *parser, gh_span span) {
 
 /* An expression that starts at `start`. It grows to the latest token as it gains operands. */
 static gh_expression *make(gh_parser *parser, gh_form form, gh_span start, const char *name) {
+  if (++parser->terms > GH_MAX_SPEC_TERMS)
+    gh_reject(parser->program, start, "a declaration can have at most %d terms; split this one",
+              GH_MAX_SPEC_TERMS);
   gh_expression *expression = GH_NEW(parser->program, gh_expression);
   *expression = (gh_expression){.form = form, .span = start, .name = name};
   return expression;

@@ -27,6 +27,7 @@ typedef struct gh_parser {
   gh_token token; /* the one that is looked at */
   gh_span previous;
   size_t nesting;
+  size_t terms; /* in the latest declaration */
 } gh_parser;
 
 /* lexer.c */

@@ -2,7 +2,7 @@
  *
  * A name means the innermost variable of that name, else a declaration of this file or of one that
  * was read before it, else a built-in. So a new built-in never changes what a spec means. */
-#include "program.h"
+#include "typer.h"
 
 typedef struct typer {
   gh_program *program;
@@ -12,10 +12,9 @@ typedef struct typer {
   size_t call_depth; /* of the declarations that are being typed */
 } typer;
 
-static void type_declaration(gh_program *program, gh_declaration *declaration, size_t call_depth);
 static gh_type type_of(typer self, gh_expression *expression);
 
-static gh_declaration *find_symbol(const gh_program *program, const char *name) {
+gh_declaration *gh_find_symbol(const gh_program *program, const char *name) {
   gh_declaration *found;
   HASH_FIND_STR(program->symbols, name, found);
   return found;
@@ -43,7 +42,7 @@ static const gh_builtin *first_builtin(const char *name) {
 static const gh_builtin *unhidden_builtin(const typer *self, const gh_expression *expression,
                                           const char *suffix) {
   if (expression->form != GH_FORM_APPLY || find_local(self, expression->name) ||
-      is_visible(find_symbol(self->program, expression->name), expression->span))
+      is_visible(gh_find_symbol(self->program, expression->name), expression->span))
     return NULL;
   return first_builtin(gh_keep(self->program, gh_format("%s%s", expression->name, suffix)));
 }
@@ -130,6 +129,16 @@ static void type_arguments(typer self, gh_expression *call, const gh_declaration
     gh_reject(self.program, argument->span, "'%s' has no parameter for this", callee->name);
 }
 
+/* Calls can double the work at every level, and so could keep a short spec busy for years. */
+void gh_add_expansion(gh_program *program, size_t *total, size_t terms, gh_span place) {
+  *total += terms;
+  if (*total > GH_MAX_SPEC_EXPANSION)
+    gh_reject(program, place,
+              "with every call written out, this takes the spec past %d terms; bind a value that "
+              "is used twice with 'let'",
+              GH_MAX_SPEC_EXPANSION);
+}
+
 static gh_type type_call(typer self, gh_expression *call, gh_declaration *callee) {
   gh_declaration *owner = self.owner;
   type_arguments(self, call, callee);
@@ -138,11 +147,12 @@ static gh_type type_call(typer self, gh_expression *call, gh_declaration *callee
               "'%s' is defined in terms of itself; to walk a list, write 'forall x from A by B'",
               callee->name);
   if (self.call_depth < GH_MAX_SPEC_CALL_DEPTH)
-    type_declaration(self.program, callee, self.call_depth + 1);
+    gh_type_declaration(self.program, callee, self.call_depth + 1);
   owner->call_depth = GH_MAX(owner->call_depth, callee->call_depth + 1);
   if (callee->progress != GH_TYPED || owner->call_depth > GH_MAX_SPEC_CALL_DEPTH)
     gh_reject(self.program, call->span, "calls are nested more than %d deep",
               GH_MAX_SPEC_CALL_DEPTH);
+  gh_add_expansion(self.program, &owner->expansion, callee->expansion, call->span);
   note_uses(&self, callee->uses, callee->old_uses);
   owner->has_loops |= callee->has_loops;
   if (!owner->undefined_observer)
@@ -163,7 +173,7 @@ static void merge_table_name(const typer *self, gh_expression *index) {
 
 static gh_type type_application(typer self, gh_expression *expression) {
   gh_local *local = find_local(&self, expression->name);
-  gh_declaration *symbol = find_symbol(self.program, expression->name);
+  gh_declaration *symbol = gh_find_symbol(self.program, expression->name);
   if (local && !expression->first) {
     expression->form = GH_FORM_LOCAL;
     expression->local = local;
@@ -292,10 +302,11 @@ static gh_type type_by_form(typer self, gh_expression *expression) {
 }
 
 static gh_type type_of(typer self, gh_expression *expression) {
+  self.owner->expansion++;
   return expression->type = type_by_form(self, expression);
 }
 
-static void type_declaration(gh_program *program, gh_declaration *declaration, size_t call_depth) {
+void gh_type_declaration(gh_program *program, gh_declaration *declaration, size_t call_depth) {
   if (declaration->progress == GH_TYPED)
     return;
   declaration->progress = GH_BEING_TYPED;
@@ -316,79 +327,4 @@ static void type_declaration(gh_program *program, gh_declaration *declaration, s
   else
     declaration->uses = GH_USES_MEMORY;
   declaration->progress = GH_TYPED;
-}
-
-static bool have_same_signature(const gh_declaration *a, const gh_declaration *b) {
-  const gh_local *left = a->parameters;
-  const gh_local *right = b->parameters;
-  for (; left && right && left->type == right->type; left = left->next)
-    right = right->next;
-  return !left && !right && a->type == b->type && !b->type_is_inferred;
-}
-
-static void define_symbol(gh_program *program, gh_declaration *declaration) {
-  gh_declaration *earlier = find_symbol(program, declaration->name);
-  if (!earlier) {
-    HASH_ADD_KEYPTR(hh, program->symbols, declaration->name, strlen(declaration->name),
-                    declaration);
-    return;
-  }
-  const gh_declaration *taken = earlier->definition ? earlier->definition : earlier;
-  const char *path = taken->span.file->source.path;
-  if (taken->sort != GH_SORT_OBSERVER || declaration->sort != GH_SORT_FUNCTION)
-    gh_reject(program, declaration->span, "'%s' is already defined, at %s:%u", taken->name, path,
-              taken->span.line);
-  if (!have_same_signature(earlier, declaration))
-    gh_reject(program, declaration->span, "'%s' must have the types of the observer at %s:%u",
-              taken->name, path, taken->span.line);
-  earlier->definition = declaration;
-}
-
-static void number_declarations(gh_program *program) {
-  size_t clauses = 0;
-  size_t exports = 0;
-  size_t functions = 0;
-  GH_EACH (item, program->declarations) {
-    gh_declaration *declaration = *item;
-    if (declaration->sort == GH_SORT_CLAUSE)
-      declaration->number = clauses++;
-    else
-      declaration->number = declaration->sort >= GH_SORT_VARIABLE ? exports++ : functions++;
-    if (clauses > GH_MAX_CLAUSES || exports > GH_MAX_MEMORIES)
-      gh_reject(program, declaration->span,
-                "a spec can have at most %d clauses, and %d memories and vars", GH_MAX_CLAUSES,
-                GH_MAX_MEMORIES);
-  }
-}
-
-static bool is_on(const gh_declaration *clause, gh_event event) {
-  return clause->events >> event & 1;
-}
-
-static void check_clause(gh_program *program, const gh_declaration *clause) {
-  bool precedes = clause->clause_kind == GH_REQUIRES;
-  bool reads_heap = clause->uses & (GH_USES_MEMORY | GH_USES_SURVEY);
-  if (precedes && clause->old_uses)
-    gh_reject(program, clause->span, "'requires' comes before the operation, so nothing is old");
-  if (precedes && is_on(clause, GH_ON_INITIALIZE) && reads_heap)
-    gh_reject(program, clause->span, "before initialize there is no heap to read");
-  if (!precedes && is_on(clause, GH_ON_SHUTDOWN) && reads_heap)
-    gh_reject(program, clause->span, "after shutdown there is no heap to read");
-  if (precedes && is_on(clause, GH_ON_FAIL))
-    gh_reject(program, clause->span, "a failure is known only afterwards, so write 'ensures'");
-  if (is_on(clause, GH_ON_FINALIZE) && (!precedes || clause->uses & GH_USES_SURVEY))
-    gh_reject(program, clause->span,
-              "a finalizer runs inside an operation, so it can have only a 'requires' that does "
-              "not peek");
-}
-
-void gh_type_program(gh_program *program) {
-  number_declarations(program);
-  GH_EACH (declaration, program->declarations)
-    if ((*declaration)->sort != GH_SORT_CLAUSE)
-      define_symbol(program, *declaration);
-  GH_EACH (declaration, program->declarations) {
-    type_declaration(program, *declaration, 0);
-    check_clause(program, *declaration);
-  }
 }

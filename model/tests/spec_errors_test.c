@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-SCRATCH_SUITE(spec_errors);
+TestSuite(spec_errors, .init = enter_capped_scratch, .fini = leave_scratch);
 
 /* The message, which is empty if the spec compiles. */
 static const char *complaint_about(const char *text) {
@@ -155,6 +155,29 @@ static const char *with_calls_innermost_first(size_t depth) {
   return text;
 }
 
+static const char *with_chain_of_imports(size_t count) {
+  for (size_t i = 1; i < count; i++)
+    save(text_of("f%zu.gcspec", i), i > 1 ? text_of("import f%zu\nimport f1", i - 1) : "");
+  return text_of("import f%zu", count - 1);
+}
+
+static const char *with_description_of(size_t bytes) {
+  return text_of("/// %s\ninvariant I: true", repeated("x", bytes));
+}
+
+static const char *with_terms(size_t count) {
+  return text_of("const A = 1\nconst B = true%s", repeated(" && true", count - 2));
+}
+
+/* F(n) has 2^(n + 2) - 3 terms, so the first clause falls two short of 2^24. */
+static const char *with_expansion_to(size_t terms) {
+  const char *text = "const F0 = true\n";
+  for (int i = 1; i <= 22; i++)
+    text = text_of("%sconst F%d = F%d || F%d\n", text, i, i - 1, i - 1);
+  return text_of("%sinvariant I: F22\n%s", text,
+                 repeated("invariant J: true\n", terms + 2 - (1 << 24)));
+}
+
 Test(spec_errors, start_just_past_each_limit) {
   expect_limit(with_name_of, 64, "a name can have at most 64 characters");
   expect_limit(with_number_of, 16, "this number does not fit in 64 bits");
@@ -163,6 +186,10 @@ Test(spec_errors, start_just_past_each_limit) {
   expect_limit(with_clauses, GH_MAX_CLAUSES, "at most 1024 clauses");
   expect_limit(with_exports, GH_MAX_MEMORIES, "64 memories and vars");
   expect_limit(with_files, GH_MAX_SPEC_FILES, "at most 64 files");
+  expect_limit(with_chain_of_imports, GH_MAX_SPEC_FILES, "f2.gcspec:1:8: error: a spec can have");
+  expect_limit(with_description_of, GH_MAX_SPEC_DESCRIPTION, "at most 1000 bytes");
+  expect_limit(with_terms, GH_MAX_SPEC_TERMS, "at most 10000 terms");
+  expect_limit(with_expansion_to, GH_MAX_SPEC_EXPANSION, "a.gcspec:27:11: error: with every call");
   expect_limit(with_calls_outermost_first, GH_MAX_SPEC_CALL_DEPTH, "nested more than 100 deep");
   expect_limit(with_calls_innermost_first, GH_MAX_SPEC_CALL_DEPTH, "nested more than 100 deep");
 }
@@ -189,6 +216,30 @@ Test(spec_errors, start_just_past_the_limit_of_nesting_and_never_overflow_the_st
                 "form %zu at depth %zu: %s", i, depths[j], complaint);
     }
   }
+}
+
+static const char *code_for(const char *text) {
+  gh_error error;
+  char *code = gh_spec_compile(save("a.gcspec", text), SOURCE_DIR "/specs", &error);
+  cr_assert(code, "%s", error.message);
+  const char *kept = text_of("%s", code);
+  free(code);
+  return kept;
+}
+
+Test(spec_errors, do_not_come_of_how_people_save_a_spec) {
+  static const char *const variants[] = {
+      "\xef\xbb\xbfimport gray\r\n/// One\r\n/// two.\r\ninvariant I: 1 < 2\r\n",
+      "import gray\r/// One\r/// two.\rinvariant I: 1 < 2",
+      "import\tgray // caf\xe9\n\t///\tOne \n///two.\t\ninvariant\tI:\t1\t<\t2 \n\n \n\f// end",
+      "import gray\xc2\xa0\n///\xc2\xa0One\n/// two.\ninvariant\xc2\xa0I: 1\xc2\xa0< 2\n",
+      "import gray\n\xef\xbb\xbf/// One\n/// two.\r\ninvariant I: 1 < 2\n",
+  };
+  save("gray.gcspec", "\xef\xbb\xbf// Imported.\r\n");
+  const char *clean = code_for("import gray\n/// One\n/// two.\ninvariant I: 1 < 2\n");
+  expect_part(clean, "\"One two.\"");
+  for (size_t i = 0; i < GH_COUNT_OF(variants); i++)
+    cr_expect(strcmp(code_for(variants[i]), clean) == 0, "variant %zu", i);
 }
 
 Test(spec_errors, any_damage_to_a_shipped_spec_compiles_or_is_refused_with_a_place) {
