@@ -81,13 +81,18 @@ static bool write_field(quickjs_heap *heap, path way, JSValue holder, uint32_t i
   return written;
 }
 
+/* An async function that runs out of memory does not throw, but is no holder either. */
 static bool write_edge(quickjs_heap *heap, path way, JSValue holder, uint32_t edge, JSValue value) {
+  heap->refused = false;
   JSValue link =
       JS_IsUndefined(value) ? value : quickjs_call(heap, FIRST_LINK + (int)edge, 1, &value);
-  return !JS_IsException(link) &&
-         write_property(heap->context, way, holder, heap->names[edge], link);
+  if (!JS_IsException(link) && !heap->refused)
+    return write_property(heap->context, way, holder, heap->names[edge], link);
+  JS_FreeValue(heap->context, link);
+  return false;
 }
 
+/* A definition stores its value, and can still fail to change the property's flags. */
 static void write_place(quickjs_heap *heap, path way, gh_place place, gh_slot source) {
   JSValue holder = quickjs_borrow_root(heap, place.slot);
   JSValue value = quickjs_borrow_root(heap, source);
@@ -98,8 +103,12 @@ static void write_place(quickjs_heap *heap, path way, gh_place place, gh_slot so
     written = write_edge(heap, way, holder, place.index, value);
   else
     written = write_field(heap, way, holder, place.index, value);
-  if (!written)
-    heap->host->fail(heap->host, quickjs_catch(heap));
+  if (written)
+    return;
+  gh_error_kind error = quickjs_catch(heap);
+  JSValue stored = quickjs_borrow_field(heap, holder, place.access, place.index);
+  if (error != GH_NO_ROOM || !JS_SameValue(heap->context, stored, value))
+    heap->host->fail(heap->host, error);
 }
 
 static void store(void *heap, gh_place place, gh_slot source) {
