@@ -14,8 +14,10 @@ bool run_script(const script *given, account *books, finding **failure, gh_error
   *failure = status == GH_VIOLATED ? finding_create(&given->subject, run) : NULL;
   if (*failure)
     (*failure)->seconds = seconds_spent(books);
-  if (status == GH_BROKEN)
+  if (status == GH_BROKEN) {
     *error = run->log.error;
+    locate_error(error, given, run);
+  }
   worker_free(fresh);
   return status != GH_BROKEN;
 }
