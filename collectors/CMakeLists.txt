@@ -6,10 +6,6 @@ function(ghostheap_add_plugin target name folder)
     PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${GHOSTHEAP_LIBRARY_DIR}/${folder})
 endfunction()
 
-macro(add_plugin)
-  ghostheap_add_plugin(${ARGN})
-endmacro()
-
 # A built-in has all of its code here, so it is also built with store hooks, for incremental checking,
 # and with its branches instrumented, for AFL++.
 set(other_builds observed)
