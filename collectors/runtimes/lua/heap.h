@@ -73,7 +73,7 @@ static inline bool *has_had_keys(lua_heap *heap, uintptr_t table) {
 
 /* heap.c */
 void *open_heap(gh_host *host);
-void shut_down(void *heap);
+void shut_down(void *self);
 lua_heap *heap_of(lua_State *state);
 /* Zero if the job was done. */
 gh_error_kind attempt(lua_heap *heap, job *body, operands *given);
@@ -86,18 +86,18 @@ void copy(void *heap, gh_slot target, gh_slot source);
 bool push_chunk(lua_State *state, const char *source);
 
 /* objects.c */
-bool allocate(void *heap, gh_slot target, uint32_t kind, uint32_t length, gh_node identity);
+bool allocate(void *self, gh_slot target, uint32_t kind, uint32_t length, gh_node identity);
 void weaken(void *heap, gh_slot object, uint32_t weakness);
 /* A Lua function with two upvalues. Called with a field's number and a value, it assigns it. */
 bool push_closure(lua_State *state);
 
 /* reads.c */
 void load(void *heap, gh_slot target, gh_place place);
-void load_key(void *heap, gh_slot target, gh_slot holder, uint32_t number);
-gh_view peek_root(void *heap, gh_slot slot);
-gh_view peek_field(void *heap, gh_view object, gh_access access, uint32_t index);
-bool peek_entry(void *heap, gh_view object, gh_view *key, gh_view *value);
-void end_peeks(void *heap);
+void load_key(void *self, gh_slot target, gh_slot holder, uint32_t number);
+gh_view peek_root(void *self, gh_slot slot);
+gh_view peek_field(void *self, gh_view object, gh_access access, uint32_t index);
+bool peek_entry(void *self, gh_view object, gh_view *key, gh_view *value);
+void end_peeks(void *self);
 
 /* stores.c */
 gh_store_function store, store_by_settable, store_by_newindex, store_by_move, store_by_code,
@@ -105,7 +105,7 @@ gh_store_function store, store_by_settable, store_by_newindex, store_by_move, st
 
 /* finalizers.c */
 void attach_finalizer(void *heap, gh_slot object, gh_node identity);
-void revive(void *heap, gh_slot target);
+void revive(void *self, gh_slot target);
 /* As lua_setmetatable, but the object does not get a finalizer by it. */
 void set_metatable_only(lua_State *state, int object);
 

@@ -71,7 +71,7 @@ static inline struct RBasic *object_of(mrb_value value) {
 
 /* heap.c */
 void *open_heap(gh_host *host);
-void shut_down(void *heap);
+void shut_down(void *self);
 /* Zero if the job was done. */
 gh_error_kind attempt(mruby_heap *heap, job *body, const operands *given);
 /* The same, but an error fails the callback. True if the job was done. */
@@ -84,9 +84,9 @@ mrb_value get_root(const mruby_heap *heap, gh_slot slot);
 void set_root(mruby_heap *heap, gh_slot slot, mrb_value value);
 void copy(void *heap, gh_slot target, gh_slot source);
 void push(void *heap, uint32_t set, uint32_t frame);
-void pop(void *heap, uint32_t set);
+void pop(void *self, uint32_t set);
 void protect(void *heap, gh_slot slot, gh_slot object);
-void unprotect(void *heap, gh_slot slot);
+void unprotect(void *self, gh_slot slot);
 
 /* census.c */
 void enrol(mruby_heap *heap, struct RBasic *object, gh_node identity);
@@ -94,7 +94,7 @@ bool is_enrolled(const struct RBasic *object);
 void take_census(mruby_heap *heap);
 
 /* objects.c */
-bool allocate(void *heap, gh_slot target, uint32_t kind, uint32_t length, gh_node identity);
+bool allocate(void *self, gh_slot target, uint32_t kind, uint32_t length, gh_node identity);
 void compare_by_identity(mrb_state *state);
 
 /* reads.c */
@@ -114,7 +114,7 @@ gh_store_function store, store_by_splice, store_by_replace, store_by_merge, stor
 /* control.c */
 void set_mode(mrb_state *state, bool generational);
 void collect(void *heap);
-bool step(void *heap);
+bool step(void *self);
 void go_incremental(void *heap);
 void go_generational(void *heap);
 

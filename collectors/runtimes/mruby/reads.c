@@ -27,7 +27,7 @@ static gh_view view_of(mrb_value value) {
 }
 
 mrb_value *captured(struct RProc *proc, uint32_t field) {
-  return &MRB_PROC_ENV(proc)->stack[field + (MRB_PROC_CFUNC_P(proc) ? 0 : FIRST_VARIABLE)];
+  return &proc->e.env->stack[field + (MRB_PROC_CFUNC_P(proc) ? 0 : FIRST_VARIABLE)];
 }
 
 /* A hash's only edge is its default, which it keeps in a hidden instance variable. */
@@ -101,7 +101,7 @@ gh_color peek_color(void *heap, gh_view object) {
   struct RBasic *basic = object_at(object);
   if (basic->color != BLACK)
     return basic->color == GRAY ? GH_GRAY : GH_WHITE;
-  bool waits = basic->tt == MRB_TT_PROC && MRB_PROC_ENV((struct RProc *)basic)->color != BLACK;
+  bool waits = basic->tt == MRB_TT_PROC && ((struct RProc *)basic)->e.env->color != BLACK;
   return waits ? GH_GRAY : GH_BLACK;
 }
 

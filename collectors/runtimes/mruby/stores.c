@@ -16,7 +16,7 @@ static struct RBasic *write_directly(mruby_heap *heap, const operands *given) {
   mrb_value holder = holder_of(heap, given);
   if (mrb_proc_p(holder)) {
     *captured(mrb_proc_ptr(holder), given->place.index) = get_root(heap, given->slot);
-    return (struct RBasic *)MRB_PROC_ENV(mrb_proc_ptr(holder));
+    return (struct RBasic *)mrb_proc_ptr(holder)->e.env;
   }
   mrb_ary_modify(heap->state, mrb_ary_ptr(holder));
   RARRAY_PTR(holder)[given->place.index] = get_root(heap, given->slot);

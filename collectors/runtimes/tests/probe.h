@@ -18,7 +18,7 @@ bool crashes(void (*body)(void));
 
 /* As realloc, and zero bytes frees. A block starts as rubbish. A freed one is overwritten, and is
  * never used again. */
-void *probe_reallocate(void *block, size_t bytes);
+void *probe_reallocate(void *data, size_t bytes);
 /* Of the requests that grow from now on, grants `granted` and then refuses `refused`. */
 void refuse_requests(size_t granted, size_t refused);
 

@@ -6,8 +6,6 @@
 #include <mruby/data.h>
 #include <mruby/variable.h>
 
-enum { MOST_VARIABLES = 8 };
-
 static bool value_was_freed;
 
 static void note_end(mrb_state *state, void *payload) {
@@ -16,8 +14,8 @@ static void note_end(mrb_state *state, void *payload) {
 }
 
 static mrb_value add_variables(mrb_state *state, void *object) {
-  for (char name = 'b'; name < 'a' + MOST_VARIABLES; name++)
-    mrb_iv_set(state, mrb_obj_value(object), mrb_intern(state, &name, 1), mrb_true_value());
+  for (const char *name = "bcdefgh"; *name; name++)
+    mrb_iv_set(state, mrb_obj_value(object), mrb_intern(state, name, 1), mrb_true_value());
   return mrb_nil_value();
 }
 
