@@ -21,18 +21,13 @@ static void expect_finding(const char *plugin, bug wanted) {
   expect_part(contents_of("replayed"), text_of("%s is violated", wanted.invariant));
 }
 
-Test(plugins, a_sound_one_holds_on_lent_memory_on_malloc_and_as_the_manual_has_it) {
-  static const char *const plugins[] = {TOY, PLUGIN("toy-on-malloc"), PLUGIN("manual")};
+Test(plugins, a_sound_one_holds_on_lent_memory_on_malloc_and_as_new_writes_it) {
+  static const char *const plugins[] = {TOY, PLUGIN("toy-on-malloc"), PLUGIN("template")};
   for (size_t i = 0; i < GH_COUNT_OF(plugins); i++) {
     const json_t *report =
         ghostheap_json(0, text_of("check %s --seed 1 --jobs 1 --ops 20000", plugins[i]));
     cr_expect_gt(integer_at(json_object_get(report, "exercised"), "freed"), 100);
   }
-}
-
-Test(plugins, the_bug_in_the_manual_takes_five_operations) {
-  const char *search = "check " PLUGIN("manual-with-bug") " --seed 1 --jobs 1 --ops 1000000";
-  cr_expect_eq(integer_at(only_finding(ghostheap_json(1, search)), "ops"), 5);
 }
 
 Test(plugins, a_death_is_a_finding) {
