@@ -145,9 +145,10 @@ static void attach_finalizer(void *heap, gh_slot object, gh_node identity) {
 }
 
 static uintptr_t outside(void *heap, gh_slot target, uint32_t number) {
-  uintptr_t word;
-  RELAY(word = inner.outside(heap, target, number), GH_OP_OUTSIDE, target, .number = number);
-  return word;
+  tape_entry call = enter((gh_op){GH_OP_OUTSIDE, target, .number = number}, 0);
+  call.word = inner.outside(heap, target, number);
+  leave(call, false);
+  return call.word;
 }
 
 static void load(void *heap, gh_slot target, gh_place place) {
@@ -167,7 +168,10 @@ static void collect(void *heap) {
 }
 
 static void store_data(void *heap, gh_place place, uint64_t word) {
-  RELAY(inner.store_data(heap, place, word), GH_OP_DATA, .place = place, .number = word);
+  tape_entry call = enter((gh_op){GH_OP_DATA, .place = place, .number = word}, 0);
+  call.word = word;
+  inner.store_data(heap, place, word);
+  leave(call, false);
 }
 
 static void push(void *heap, uint32_t set, uint32_t frame) {
@@ -314,7 +318,7 @@ static void wrap_operations(gh_collector *table) {
 #define WRAP(callback) table->callback = table->callback ? (callback) : NULL
 
 void start_tape(tape *self, gh_collector *table) {
-  *self = (tape){.capacity = self->capacity};
+  *self = (tape){&inner, .capacity = self->capacity};
   reel = self;
   inner = *table;
   wrap_operations(table);

@@ -29,11 +29,13 @@ typedef struct tape_entry {
   gh_op op;
   gh_node identity;
   uint64_t result; /* of allocate and step, and whether open gave a heap */
+  uint64_t word;   /* that was stored as data, or that `outside` returned */
   effects effects; /* on a RETURN: since its CALL */
 } tape_entry;
 
 /* It is memory that children share. */
 typedef struct tape {
+  const gh_collector *collector;
   effects total;
   uint64_t urgings_asked;
   char meddler[GH_MAX_NAME]; /* the first peek that had effects, or empty */

@@ -1,6 +1,7 @@
 /* The plugin that $VICTIM names, with the slip that $SLIP names added to its adapter, and with the
  * bits of $TRAITS the other way. What it holds on to goes in registers that the checker does not
- * know of, so the victim's root sets are left out. So are its faults, without $KEEP_FAULTS. */
+ * know of, so the victim's root sets are left out. So are its faults, without $KEEP_FAULTS.
+ * $VICTIM_VERSION takes the place of its version. */
 #define gh_plugin declared_plugin /* NOLINT(readability-identifier-naming) */
 #include <ghostheap/plugin.h>
 #undef gh_plugin
@@ -126,6 +127,8 @@ __attribute__((constructor)) static void make_table(void) {
   gh_plugin = victim = *(const gh_collector *)dlsym(library, "gh_plugin");
   gh_plugin.traits ^= traits ? (uint32_t)strtoul(traits, NULL, 0) : 0;
   gh_plugin.faults.count = getenv("KEEP_FAULTS") ? victim.faults.count : 0;
+  gh_plugin.runtime_version =
+      getenv("VICTIM_VERSION") ? getenv("VICTIM_VERSION") : victim.runtime_version;
   if (!*slip)
     return;
   gh_plugin.root_sets.count = gh_plugin.own_root_set_count = 0;
