@@ -1,0 +1,14 @@
+/* If the cell for a captured argument is refused, the call fails and keeps the argument for ever.
+ */
+#include "interpreter.h"
+
+bool shows_defect(void) {
+  start_interpreter();
+  PyObject *function = evaluate("lambda argument: lambda: argument");
+  PyObject *argument = evaluate("[]");
+  refuse_one_after(0);
+  PyObject *result = PyObject_CallOneArg(function, argument);
+  PyErr_Clear();
+  PyGC_Collect();
+  return !result && Py_REFCNT(argument) > 1;
+}

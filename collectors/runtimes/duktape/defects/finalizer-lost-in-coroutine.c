@@ -1,0 +1,13 @@
+/* Finalizers are called on the first thread, which cannot take a call while it has resumed another.
+ * So an object that dies in a coroutine is freed without its finalizer. */
+#include "heap.h"
+
+bool shows_defect(void) {
+  duk_context *context = create_heap();
+  duk_eval_string(context,
+                  "var runs = 0, object = {};"
+                  "Duktape.fin(object, function () { runs++; });"
+                  "Duktape.Thread.resume(new Duktape.Thread(function () { object = null; }));"
+                  "Duktape.gc(); Duktape.gc(); runs");
+  return duk_get_int(context, -1) == 0;
+}

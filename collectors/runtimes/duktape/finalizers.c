@@ -1,0 +1,32 @@
+/* A finalizer stays on its object, so that the checker sees each time that Duktape runs it. */
+#include "adapter.h"
+
+duk_ret_t run_finalizer(duk_context *context) {
+  duk_memory_functions memory;
+  duk_get_memory_functions(context, &memory);
+  duktape_heap *heap = memory.udata;
+  duk_get_prop_heapptr(context, 0, heap->identity_key);
+  heap->host->finalize(heap->host, duk_get_uint(context, -1));
+  return 0;
+}
+
+static duk_ret_t set_finalizer(duk_context *context, void *operands) {
+  const task *job = operands;
+  push_root(job->heap, job->slot);
+  duk_push_uint(context, job->identity);
+  duk_put_prop_heapptr(context, -2, job->heap->identity_key);
+  duk_push_heapptr(context, job->heap->finalizer);
+  duk_set_finalizer(context, -2);
+  return 0;
+}
+
+void attach_finalizer(void *heap, gh_slot object, gh_node identity) {
+  perform(set_finalizer, (task){heap, .slot = object, .identity = identity});
+}
+
+/* Finalizers do not nest, so the current frame is that of run_finalizer. */
+void revive(void *self, gh_slot target) {
+  duktape_heap *heap = self;
+  duk_dup(heap->main, 0);
+  pop_into_root(heap, target);
+}
