@@ -54,7 +54,7 @@ gh_error_kind quickjs_catch(quickjs_heap *heap) {
 }
 
 static const char *name_of(int name) {
-  static const char *const others[] = {"seen", "first", "second"};
+  static const char *const others[] = {"seen", "register", "first", "second"};
   return name < EDGE_COUNT ? quickjs_edges[name].name : others[name - EDGE_COUNT];
 }
 

@@ -29,7 +29,7 @@ enum {
 };
 enum { UNCOUNTED_ROOT, UNTRACED_FIELD };
 
-/* The functions of the script. Each edge has one that makes its link. */
+/* What the script gives. Each edge has a function that makes its link. */
 enum {
   DEREF,
   MAP_GET,
@@ -42,13 +42,19 @@ enum {
   NTH_KEY,
   ASSIGN,
   SPLICE,
-  REGISTER,
+  THROW,
+  REGISTRY,
   FIRST_LINK,
   HELPER_COUNT = FIRST_LINK + EDGE_COUNT,
 };
 
 /* Properties that the adapter names. The edges come first. */
-enum { SEEN_NAME = EDGE_COUNT, FIRST_GLOBAL_NAME, NAME_COUNT = FIRST_GLOBAL_NAME + 2 };
+enum {
+  SEEN_NAME = EDGE_COUNT,
+  REGISTER_NAME,
+  FIRST_GLOBAL_NAME,
+  NAME_COUNT = FIRST_GLOBAL_NAME + 2
+};
 
 typedef struct quickjs_heap {
   gh_host *host;

@@ -143,7 +143,8 @@ static void attach_finalizer(void *self, gh_slot object, gh_node identity) {
   quickjs_heap *heap = self;
   JSValue arguments[] = {quickjs_borrow_root(heap, object),
                          JS_NewInt32(heap->context, (int32_t)identity)};
-  succeeded(heap, quickjs_call(heap, REGISTER, 2, arguments));
+  succeeded(heap, JS_Invoke(heap->context, heap->helpers[REGISTRY], heap->names[REGISTER_NAME], 2,
+                            arguments));
 }
 
 static void drain(void *self) {
@@ -162,12 +163,17 @@ static void compile(void *self) {
   JS_FreeValue(heap->context, function);
 }
 
+static void throw_and_catch(void *heap) {
+  succeeded(heap, quickjs_call(heap, THROW, 0, NULL));
+}
+
 static const gh_operation operations[] = {
     {.name = "define", .store = store_by_defining, .accesses = 1 << GH_FIELD | 1 << GH_EDGE},
     {.name = "delete", .store = store_by_deleting, .accesses = 1 << GH_FIELD | 1 << GH_EDGE},
     {.name = "assign", .store = store_by_assigning, .accesses = 1 << GH_FIELD},
     {.name = "splice", .store = store_by_splicing, .accesses = 1 << GH_FIELD},
     {.name = "compile", .act = compile},
+    {.name = "throw", .act = throw_and_catch},
 };
 
 GH_PLUGIN = {

@@ -25,10 +25,10 @@ const gh_edge quickjs_edges[] = {
     [HELD] = {"held"},
 };
 
-/* The functions are in the order of their enumerations. */
+/* What it gives is in the order of the enumerations. */
 static const char script[] =
     "finalize => {"
-    "  const idle = () => {}, registry = new FinalizationRegistry(finalize);"
+    "  const idle = () => {};"
     "  const link = (v, holder) => { const l = new WeakRef(v); l.holder = holder; return l };"
     "  const remember = (keys, k) => {"
     "    let free = keys.length;"
@@ -62,7 +62,8 @@ static const char script[] =
     "      else for (const r of m.seen) if (m.has(r?.deref()) && n-- == 0) return r.deref() },"
     "    (o, i, v) => { o[i] = v },"
     "    (o, i, v) => { if (Array.isArray(o) && i < o.length) o.splice(i, 1, v); else o[i] = v },"
-    "    (o, identity) => registry.register(o, identity),"
+    "    () => { try { null.property } catch {} },"
+    "    new FinalizationRegistry(finalize),"
 
     "    v => new WeakRef(v),"
     "    v => link(v, Object.setPrototypeOf({}, Object(v))),"
