@@ -141,11 +141,18 @@ static uint32_t draw_move(mutator *self, const repertoire *moves) {
 
 static bool make_move(mutator *self, const repertoire *moves, uint32_t move);
 
+static uint32_t count_held(const mutator *self) {
+  uint32_t count = 0;
+  GH_EACH (node, gh_checker_state(self->checker)->graph.nodes)
+    count += (node->flags & GH_NODE_HELD) != 0;
+  return count;
+}
+
 /* Part of a cycle, a few moves of the mutator, and the rest of the cycle: what barriers are for.
  * The steps are spread over a cycle's likely length, of one for each object and a few more. */
 static bool interrupt(mutator *self, const repertoire *moves) {
   dice *luck = &self->picker.dice;
-  uint32_t cycle = (uint32_t)gh_checker_state(self->checker)->to_abs.count + PHASE_STEPS;
+  uint32_t cycle = count_held(self) + PHASE_STEPS;
   attempt(self, (gh_op){GH_OP_STEP, .number = 1 + roll_below(luck, cycle)});
   for (uint32_t left = 1 + roll_below(luck, LONGEST_INTERRUPTION); left > 0;) {
     uint32_t move = draw_move(self, moves);

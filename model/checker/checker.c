@@ -37,6 +37,7 @@ void gh_checker_free(gh_checker *checker) {
   for (size_t i = 0; i < GH_MAX_MADE_REGIONS; i++)
     gh_region_free(&checker->watched.evaluation.made.items[i]);
   free(checker->deeds.items);
+  free(checker->glancer.rootings.items);
   free(checker->asides.items);
   free(checker->gate.holdings.items);
   free(checker->gate.references.items);
@@ -75,6 +76,7 @@ static void forget_heap(gh_checker *checker) {
   state->memory_count = 0;
   checker->heap = NULL;
   checker->rechecks = false;
+  checker->glancer.under_way = checker->glancer.behind = false;
   checker->checkpoints_passed = 0;
   checker->pace = (gh_pace){0};
   checker->error = 0;
@@ -153,6 +155,7 @@ void gh_shut_down(gh_checker *checker, const gh_op *op) {
 
 /* With no heap, the finalizers that `close` runs do nothing. */
 void gh_checker_finish(gh_checker *checker) {
+  gh_catch_up(checker);
   void *heap = checker->heap;
   checker->heap = NULL;
   checker->adversity = (gh_adversity){0};

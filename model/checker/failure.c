@@ -26,10 +26,11 @@ void gh_describe_mishap(gh_failure *failure, gh_mishap mishap, const char *witne
 void gh_checker_settle_hooks(gh_checker *checker) {
   gh_journal *journal = &checker->journal;
   const gh_block *damaged;
-  if (!checker->options.takes_shortcuts && !journal->hooks)
+  if (!checker->options.takes_shortcuts)
     return;
   gh_test_hooks(journal);
-  if (!journal->blind && !gh_find_stray_write(&checker->allocator, &damaged))
+  if (!journal->blind && !checker->glancer.behind &&
+      !gh_find_stray_write(&checker->allocator, &damaged))
     return;
   checker->log->must_repeat = true;
   checker->options.takes_shortcuts = false;

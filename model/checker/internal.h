@@ -42,6 +42,13 @@ typedef struct gh_surveyor {
   GH_VECTOR(uint32_t) entry_of_key; /* by node: a place in `entries`, plus one */
 } gh_surveyor;
 
+/* glance.c explains it. */
+typedef struct gh_glancer {
+  bool under_way;               /* the operation is not followed by a walk */
+  bool behind;                  /* some operation since the latest walk was not */
+  GH_VECTOR(uint32_t) rootings; /* while it is behind, by node: how many roots hold it */
+} gh_glancer;
+
 /* How much checking the current operation has had. evaluate.c explains it. */
 typedef struct gh_pace {
   uint64_t effort;
@@ -105,6 +112,7 @@ struct gh_checker {
   gh_region placed; /* without ghost calls: where each held object was last seen */
   gh_allocator allocator;
   gh_surveyor surveyor;
+  gh_glancer glancer;
 
   const gh_activity *activity;
   gh_adversity adversity;
@@ -205,6 +213,14 @@ void gh_derive_regions(gh_checker *checker, bool same_cycle);
 gh_node gh_mapped_node(const gh_state *state, uintptr_t address);
 void gh_survey_heap(gh_checker *checker);
 void gh_surveyor_free(gh_surveyor *surveyor);
+
+/* glance.c. The first two go around an operation, which is left out if the first is false. */
+bool gh_begin_glance(gh_checker *checker, const gh_op *op);
+void gh_end_glance(gh_checker *checker, const gh_op *op);
+/* After a callback: false if the heap must be walked. */
+bool gh_glance_suffices(gh_checker *checker);
+/* Walks the heap and evaluates the spec, if that has been put off. */
+void gh_catch_up(gh_checker *checker);
 
 /* schedule.c */
 void gh_schedule_clauses(gh_checker *checker);

@@ -372,11 +372,14 @@ bool gh_checker_applies(const gh_checker *checker, const gh_op *op) {
 }
 
 static void perform(gh_checker *checker, const gh_op *op) {
+  if (!gh_begin_glance(checker, op))
+    return;
   gh_activity activity = {op, checker->activity};
   checker->activity = &activity;
   checker->calm &= (meanings[op->code].habits & IS_CALM) != 0;
   meanings[op->code].perform(checker, op);
   checker->activity = activity.outer;
+  gh_end_glance(checker, op);
 }
 
 void gh_perform_part(gh_checker *checker, gh_op op) {

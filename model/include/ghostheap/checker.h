@@ -164,7 +164,7 @@ typedef enum gh_notice {
   GH_TRACING_ENDS,    /* the same */
   GH_NODE_BEGINS,     /* the node */
   GH_NODE_ENDS,
-  GH_OPERATION_BEGINS, /* its gh_opcode; it is in the tally already */
+  GH_OPERATION_BEGINS,   /* its gh_opcode; it is in the tally already */
   GH_CALLBACK_CHECKED,   /* its gh_event; the spec has been evaluated after it */
   GH_CHECKPOINT_CHECKED, /* its number; one that is passed over gives no notice */
   GH_FINALIZER_BEGINS,   /* the node */
@@ -179,6 +179,7 @@ typedef struct gh_checker_options {
   /* For a caller that heeds `must_repeat`: lent memory is audited only as a trace ends. */
   bool takes_shortcuts;
   gh_store_log *stores; /* optional, with that: the plugin's, if it has store hooks */
+  bool glances;         /* optional, with that: the spec is the core, so not every walk is needed */
   /* Optional. Called as soon as the status is no longer GH_HELD, perhaps from deep inside the
    * collector. It need not return; the next gh_checker_start recovers. */
   void (*stop)(void *context);
