@@ -58,7 +58,7 @@ const command commands[] = {
      "incremental"},
     {"spec compile", "FILE", 1, 1, 0, command_spec_compile, "Print the C that a spec becomes.",
      "Other commands compile a spec by themselves, with $CC or cc, and cache the result.", "specs"},
-    {"spec check", "FILE", 1, 1, INQUIRING, command_spec_check,
+    {"spec check", "FILE|DIR", 1, 1, INQUIRING, command_spec_check,
      "Say where a spec is too strong, too weak or vacuous.",
      "It runs the collectors that use the spec, as they are, with planted faults and with damaged "
      "heaps.",
@@ -66,7 +66,7 @@ const command commands[] = {
     {"spec diff", "OLD NEW", 2, 2, INQUIRING, command_spec_diff,
      "Find traces on which two specs disagree.", "It says which of the two is the stricter.",
      "spec-checking"},
-    {"spec mutate", "FILE", 1, 1, INQUIRING, command_spec_mutate,
+    {"spec mutate", "FILE|DIR", 1, 1, INQUIRING, command_spec_mutate,
      "Say which small changes to a spec nothing notices.",
      "A change that nothing notices points to a clause that is redundant or is never tested.",
      "spec-checking"},
