@@ -66,10 +66,6 @@ if(GHOSTHEAP_TESTS AND CRITERION_FOUND)
   target_link_options(probe PUBLIC -fno-sanitize=all)
 endif()
 
-function(add_runtime)
-  ghostheap_add_runtime(${ARGV})
-endfunction()
-
 file(GLOB runtimes CONFIGURE_DEPENDS */runtime.cmake)
 foreach(runtime ${runtimes})
   include(${runtime})
