@@ -1,7 +1,10 @@
 /* Files as editors leave them, and folders that several runs use at once. */
+#include "../system/child.h"
+#include "../system/files.h"
 #include "program.h"
 #include "toy.h"
 
+#include <poll.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -61,15 +64,21 @@ Test(files, runs_share_an_empty_cache_and_an_output_folder) {
   cr_expect_eq(integer_at(ghostheap_json(1, replay), "traces"), 1);
 }
 
-Test(files, a_folder_can_be_read_while_others_write_to_it) {
-  save("a.trace", TRACE);
-  save("churn", "until test -e done; do\n"
-                "  touch $(seq -f %g.part 200); rm *.part\n"
-                "done\n");
-  cr_expect_eq(shell("timeout 60 sh churn & status=0\n"
-                     "for _ in $(seq 10); do " PROGRAM " replay . >log 2>&1 || status=1; done\n"
-                     "touch done; wait; exit $status"),
-               0);
+Test(files, a_folder_can_be_read_while_another_process_writes_to_it) {
+  gh_error error;
+  cr_assert_eq(shell("touch a.trace $(seq 50)"), 0);
+  child writer = start_child(-1);
+  if (!writer.id) {
+    for (int i = 0; i < 1000; i++)
+      write_file("a.trace", TRACE, &error);
+    _exit(EXIT_SUCCESS);
+  }
+  while (poll(&(struct pollfd){writer.channel, POLLIN, 0}, 1, 0) == 0) {
+    path_list found = {0};
+    cr_assert(find_files(&found, ".", ".trace", &error), "%s", error.message);
+    path_list_free(&found);
+  }
+  end_child(&writer);
 }
 
 Test(files, campaigns_share_an_output_folder) {

@@ -1,1 +1,1 @@
-add_test_plugin(heckler "plugins/heckler.c;${PROJECT_SOURCE_DIR}/docs/toy.c" gh_plugin=victim)
+add_test_plugin(heckler "plugins/heckler.c;../template/adapter.c;../template/toy.c" gh_plugin=victim)

@@ -18,7 +18,7 @@ static void enter(void) {
   enter_scratch();
   if (symlink(PLUGIN_DIR "/heckler.so", HECKLE ".so"))
     abort();
-  save(HECKLE ".trace", HEADER "r0 = new 1\ncollect\n");
+  save(HECKLE ".trace", HEADER "r0 = new\ncollect\n");
   save(HECKLE ".gcspec", "/// " HECKLE " */ ?\?/\n"
                          "invariant Empty: /* " HECKLE " */ size(toAbs) == 0\n");
 }

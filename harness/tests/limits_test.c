@@ -33,7 +33,7 @@ Test(limits, a_heap_that_does_not_fit_is_an_error_and_never_a_finding) {
   if (SANITIZED)
     cr_skip_test("a sanitizer cannot run under a cap on memory");
   const char *message = ghostheap(2, replay_of("cheney", "set words 268435456\ncollect\n")).err;
-  expect_part(message, "error: the checker ran out of memory");
+  expect_part(message, "error: the checker ran out of memory\n  in a.trace");
 }
 
 /* The spec takes minutes, so the run's child is there to be killed. */

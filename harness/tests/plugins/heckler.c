@@ -1,5 +1,5 @@
-/* The manual's toy collector, whose table is renamed `victim`. Every text that a plugin is free to
- * choose is hostile here, and so is what it prints before it crashes. */
+/* The collector that `new` writes, whose table is renamed `victim`. Every text that a plugin is
+ * free to choose is hostile here, and so is what it prints before it crashes. */
 #include <ghostheap/plugin.h>
 #undef gh_plugin
 
@@ -34,6 +34,7 @@ static void collect(void *heap) {
 
 __attribute__((constructor)) static void make_table(void) {
   gh_plugin = victim;
+  gh_plugin.name = "toy";
   gh_plugin.description = HECKLE;
   gh_plugin.runtime_version = HECKLE;
   gh_plugin.faults = (__typeof__(gh_plugin.faults))GH_LIST(faults);
