@@ -2,6 +2,7 @@
 
 #include "../report/surfaces.h"
 #include "../report/text.h"
+#include "../search/ledger.h"
 #include "../search/search.h"
 #include "../system/linux.h"
 
@@ -12,82 +13,46 @@
 
 enum { STANDARD_SECONDS = 3, MOST_JOBS = 256 };
 
-typedef struct acquaintance {
-  signature signature;
-  size_t length;
-} acquaintance;
-
-typedef GH_VECTOR(acquaintance) acquaintances;
-
 typedef struct check {
   const options *given;
   search_engine *engine;
   subject subject;
   search_plan plan;
   account books;
-  acquaintances on_file;
-  size_t traces_on_file;
-  acquaintances reported;
+  ledger seen;
 } check;
 
-static acquaintance acquaintance_with(const finding *found) {
-  return (acquaintance){signature_of(found), found->trace.ops.count};
-}
-
-/* Whether the list has that signature, from a trace of at least this length. */
-static bool includes(const acquaintances *list, const signature *wanted, size_t length) {
-  GH_EACH (item, *list)
-    if (item->length >= length && memcmp(&item->signature, wanted, sizeof *wanted) == 0)
-      return true;
-  return false;
-}
-
 /* It is saved and named, since it might be another bug after all. */
-static bool file_if_akin(check *self, finding *found) {
-  acquaintance own = acquaintance_with(found);
+static bool set_aside(const check *self, finding *akin) {
   const char *folder = value_of(self->given, OPTION_OUT);
-  bool is_akin = false;
-  GH_EACH (item, self->on_file)
-    is_akin |= elaborates(&own.signature, &item->signature);
   gh_error error;
-  if (!is_akin || !save_finding(found, folder ? folder : STANDARD_OUT, &error))
+  if (!save_finding(akin, folder ? folder : STANDARD_OUT, &error))
     return false;
   hide_progress();
-  char *line = gh_format("Taken for another form of a known finding: %s\n", found->path);
+  char *line = gh_format("Taken for another form of a known finding: %s\n", akin->path);
   put_text(stderr, line);
   free(line);
-  GH_PUSH(self->on_file, own);
   return true;
 }
 
 /* A shrinking that was interrupted gives no signature to go by, so it is reported only if it is
  * all that there is. */
 static bool is_news(check *self, finding *found) {
-  signature own = signature_of(found);
-  bool on_file = includes(&self->on_file, &own, 0);
-  if (includes(&self->reported, &own, 0) ||
-      (!on_file && was_interrupted() && self->books.known + self->books.findings.count > 0))
+  novelty standing = novelty_of(&self->seen, found);
+  self->books.known += standing == NOVELTY_ON_FILE;
+  if (standing >= NOVELTY_ON_FILE ||
+      (was_interrupted() && self->books.known + self->books.findings.count > 0))
     return false;
-  if (on_file || file_if_akin(self, found)) {
-    self->books.known++;
-    return false;
-  }
-  GH_PUSH(self->reported, acquaintance_with(found));
-  return true;
-}
-
-/* A longer trace may yet shrink to something new. */
-static bool is_familiar(const void *context, const finding *found) {
-  const check *self = context;
-  signature own = signature_of(found);
-  size_t length = found->trace.ops.count;
-  return includes(&self->on_file, &own, length) || includes(&self->reported, &own, length);
+  bool is_known = standing == NOVELTY_AKIN && set_aside(self, found);
+  self->books.known += is_known;
+  enter_finding(&self->seen, found, is_known);
+  return !is_known;
 }
 
 static bool take_failure(void *context, finding *sighting) {
   check *self = context;
-  sighting->is_familiar = is_familiar;
-  sighting->context = self;
+  sighting->is_familiar = is_in_ledger;
+  sighting->context = &self->seen;
   bool repeats = investigate(sighting);
   if (!repeats && was_interrupted())
     raise_doubt(&self->books,
@@ -109,20 +74,15 @@ static void note_progress(void *context) {
   show_progress(&((check *)context)->books);
 }
 
-/* A trace on file counts both as it is written and as it shrinks, and only while it still fails. */
+/* A trace on file counts only while it still fails. */
 static bool learn(check *self, script *known, gh_error *error) {
   account unreported = open_account();
   finding *failure;
   known->trace.header.fault = self->plan.header.fault;
   if (!run_script(known, &unreported, &failure, error))
     return false;
-  if (!failure)
-    return true;
-  self->traces_on_file++;
-  GH_PUSH(self->on_file, acquaintance_with(failure));
-  if (investigate(failure))
-    GH_PUSH(self->on_file, acquaintance_with(failure));
-  finding_free(failure);
+  if (failure)
+    put_on_file(&self->seen, failure);
   return true;
 }
 
@@ -217,7 +177,7 @@ static bool run_check(check *self, gh_error *error) {
     printf("Checking %s with seed %" PRIu64 "\n", self->plan.header.collector->name,
            self->books.seed);
   if (!value_of(self->given, OPTION_JSON) && value_of(self->given, OPTION_KNOWN))
-    printf("Traces on file for it that still fail: %zu\n", self->traces_on_file);
+    printf("Traces on file for it that still fail: %zu\n", self->seen.count);
   self->books.setup_seconds = seconds_spent(&self->books);
   return self->engine(self->given, &self->plan, &self->books, error);
 }
@@ -231,8 +191,7 @@ exit_code hunt(const options *given, search_engine *engine, double standard_seco
                             .context = &self};
   gh_error error;
   bool ran = run_check(&self, &error);
-  free(self.on_file.items);
-  free(self.reported.items);
+  ledger_free(&self.seen);
   if (!ran)
     complain(&error);
   if (!ran && self.books.findings.count == 0)

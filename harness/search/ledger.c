@@ -1,0 +1,60 @@
+#include "ledger.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void enter_finding(ledger *self, const finding *shrunk, bool is_on_file) {
+  GH_PUSH(*self, (ledger_entry){signature_of(shrunk), shrunk->trace.ops.count, is_on_file});
+}
+
+void put_on_file(ledger *self, finding *known) {
+  enter_finding(self, known, true);
+  self->items[self->count - 1].unshrunk = known;
+}
+
+/* The first with this signature, from a trace of at least this length, or NULL. */
+static const ledger_entry *look_up(const ledger *self, const signature *wanted, size_t length) {
+  GH_EACH (entry, *self)
+    if (entry->length >= length && memcmp(&entry->signature, wanted, sizeof *wanted) == 0)
+      return entry;
+  return NULL;
+}
+
+/* A longer trace may yet shrink to something new. */
+bool is_in_ledger(const void *context, const finding *form) {
+  signature own = signature_of(form);
+  return look_up(context, &own, form->trace.ops.count);
+}
+
+/* This takes time, so it waits until it might matter. */
+static void shrink_those_on_file(ledger *self, const char *invariant) {
+  for (size_t i = 0; i < self->count; i++) {
+    finding *known = self->items[i].unshrunk;
+    if (!known || strcmp(known->failure.invariant, invariant) != 0)
+      continue;
+    self->items[i].unshrunk = NULL;
+    if (investigate(known))
+      enter_finding(self, known, true);
+    finding_free(known);
+  }
+}
+
+novelty novelty_of(ledger *self, const finding *shrunk) {
+  signature own = signature_of(shrunk);
+  if (!look_up(self, &own, 0))
+    shrink_those_on_file(self, own.invariant);
+  const ledger_entry *same = look_up(self, &own, 0);
+  if (same)
+    return same->is_on_file ? NOVELTY_ON_FILE : NOVELTY_REPORTED;
+  GH_EACH (entry, *self)
+    if (entry->is_on_file && elaborates(&own, &entry->signature))
+      return NOVELTY_AKIN;
+  return NOVELTY_NEW;
+}
+
+void ledger_free(ledger *self) {
+  GH_EACH (entry, *self)
+    if (entry->unshrunk)
+      finding_free(entry->unshrunk);
+  free(self->items);
+}
