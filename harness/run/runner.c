@@ -3,6 +3,7 @@
 #include "../system/linux.h"
 #include "../trace/syntax.h"
 #include "recorder.h"
+#include "specs.h"
 
 #include <setjmp.h>
 #include <stdlib.h>
@@ -55,6 +56,11 @@ static void abandon_trace(void *context) {
   longjmp(self->stopped, 1);
 }
 
+static bool is_core_spec(const gh_spec *spec) {
+  gh_error ignored;
+  return spec == load_shipped_spec("core", &ignored);
+}
+
 static void prepare_checker(runner *self, bool repeats) {
   const subject *checked = self->subject;
   bool stress = self->job->header.settings[SETTING_STRESS];
@@ -70,6 +76,7 @@ static void prepare_checker(runner *self, bool repeats) {
                                 .stress = stress,
                                 .takes_shortcuts = shortcuts,
                                 .stores = shortcuts ? checked->build->stores : NULL,
+                                .glances = is_core_spec(checked->spec) && !checked->recording,
                                 .stop = abandon_trace,
                                 .context = self,
                                 .notice = checked->recording ? record : NULL,

@@ -61,11 +61,8 @@ static void describe(char *text, size_t size, const job *done) {
            done->traces, done->performed);
 }
 
-/* Runs one batch in both ways, up to its first failure. */
-static void fight(duel *self, batch stretch, const char *about) {
+static void judge(duel *self, const char *about, uint64_t seed) {
   char verdicts[2][256];
-  for (int i = 0; i < 2; i++)
-    worker_start_batch(self->workers[i], &self->header, stretch);
   while (worker_is_busy(self->workers[0]) || worker_is_busy(self->workers[1]))
     workers_wait(self->workers, 2);
   for (int i = 0; i < 2; i++)
@@ -73,8 +70,15 @@ static void fight(duel *self, batch stretch, const char *about) {
   const gh_log *log = &worker_job(self->workers[0])->log;
   cr_assert(log->status != GH_BROKEN, "%s", log->error.message);
   cr_assert_str_eq(verdicts[0], verdicts[1], "%s, seed %" PRIu64 ": incremental %s, but full %s",
-                   about, stretch.seed, verdicts[0], verdicts[1]);
+                   about, seed, verdicts[0], verdicts[1]);
   self->violations += log->status == GH_VIOLATED;
+}
+
+/* Runs one batch in both ways, up to its first failure. */
+static void fight(duel *self, batch stretch, const char *about) {
+  for (int i = 0; i < 2; i++)
+    worker_start_batch(self->workers[i], &self->header, stretch);
+  judge(self, about, stretch.seed);
 }
 
 static batch mixed_batch(uint64_t seed, uint64_t quota) {
@@ -156,6 +160,59 @@ Test(incremental, agrees_when_the_collector_dies_after_an_unseen_store) {
     pin(&both, "timeout", 300);
     fight_rounds(&both, 3);
   }
+}
+
+static uint64_t evaluations_by(const worker *done) {
+  uint64_t sum = 0;
+  for (size_t i = 0; i < GH_MAX_CLAUSES; i++)
+    sum += worker_job(done)->log.tally.evaluations[i];
+  return sum;
+}
+
+/* r0 holds a tree, which the other registers wander down, rewire and cut small parts from. */
+static void draw_pruning(trace *to) {
+  to->ops.count = 0;
+  GH_PUSH(to->ops, (gh_op){GH_OP_TREE, .number = 100});
+  for (int round = 0; round < 30; round++) {
+    gh_slot own = 1 + draw_below(3);
+    GH_PUSH(to->ops, (gh_op){GH_OP_COPY, .target = own});
+    for (uint32_t left = 3 + draw_below(3); left > 0; left--)
+      GH_PUSH(to->ops, (gh_op){GH_OP_LOAD, own, .place = {own, GH_FIELD, draw_below(2)}});
+    GH_PUSH(to->ops, (gh_op){GH_OP_NEW, 4, .number = 2});
+    GH_PUSH(to->ops, (gh_op){GH_OP_STORE, .source = 3 + draw_below(3),
+                             .place = {own, GH_FIELD, draw_below(2)}});
+    if (draw_below(30) == 0)
+      GH_PUSH(to->ops, (gh_op){draw_below(2) ? GH_OP_STEP : GH_OP_COLLECT, .number = 1});
+  }
+}
+
+/* At graph depth, where a large heap is not walked after every operation. */
+Test(incremental, agrees_when_a_bit_is_flipped_between_walks) {
+  duel both;
+  begin_duel(&both, load(PLUGIN_DIR "/vandal-mini-incremental.so"), own_spec("core"));
+  both.subjects[0].depth = both.subjects[1].depth = GH_DEPTH_GRAPH;
+  pin(&both, "cells", 200);
+  uint64_t evaluations[2] = {0};
+  trace pruning = {0};
+  for (uint64_t seed = 0; seed < 200; seed++) {
+    pin(&both, "when", 400 + draw_below(30));
+    pin(&both, "range", seed % 8 != 0);
+    pin(&both, "word", draw_below(400));
+    pin(&both, "bit", 4 + draw_below(3));
+    pruning.header = both.header;
+    draw_pruning(&pruning);
+    for (int i = 0; i < 2; i++)
+      worker_start_trace(both.workers[i], &pruning, 2000);
+    judge(&both, "pruning", seed);
+    worker_retire(both.workers[0]);
+    for (int i = 0; i < 2 && worker_job(both.workers[i])->log.status == GH_HELD; i++)
+      evaluations[i] += evaluations_by(both.workers[i]);
+  }
+
+  cr_expect_gt(both.violations, 60);
+  cr_expect_lt(evaluations[0], evaluations[1]);
+  trace_free(&pruning);
+  end_duel(&both);
 }
 
 Test(incremental, agrees_when_an_object_is_released) {

@@ -216,6 +216,7 @@ static void end_in_full(gh_checker *checker, gh_event event, bool same_cycle) {
   if (!gh_has_ghost_calls(checker))
     gh_derive_regions(checker, same_cycle && !checker->state.graph.frozen_marks);
   evaluate(checker, &checker->after[event], "");
+  checker->glancer.under_way = checker->glancer.behind = false;
   checker->log->evaluating = false;
 }
 
@@ -234,7 +235,8 @@ void gh_end(gh_checker *checker, gh_event event, bool same_cycle) {
   gh_give_notice(checker, GH_CALLBACK_ENDS, event);
   if (checker->error)
     event = take_failure(checker);
-  if (!is_checking(checker) || checker->pace.deferring)
+  if (!is_checking(checker) || checker->pace.deferring ||
+      (event != GH_ON_FAIL && gh_glance_suffices(checker)))
     return;
   checker->pace.effort += checker->state.to_abs.count;
   if (checker->incremental)

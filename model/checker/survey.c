@@ -4,7 +4,7 @@
  * step from the roots, and so rebuilds toAbs. A pointer that leads to no object that is still held
  * is written down and never followed. The one thing it decides is whether a weak field that it
  * finds empty could legally be cleared; if so, AbsMem adopts that. */
-#include "internal.h"
+#include "survey.h"
 
 #include "../ghost/region.h"
 
@@ -27,7 +27,8 @@ static inline gh_node recognize(gh_checker *checker, gh_view object, gh_node exp
   }
   if (expected != GH_NO_ABS && !gh_is_held(&checker->state.graph, expected))
     return GH_NO_ABS;
-  gh_node node = collector->peek_identity ? collector->peek_identity(checker->heap, object) : expected;
+  gh_node node =
+      collector->peek_identity ? collector->peek_identity(checker->heap, object) : expected;
   return gh_is_held(&checker->state.graph, node) ? node : GH_NO_ABS;
 }
 
@@ -38,7 +39,8 @@ static gh_node identify_key(gh_checker *checker, gh_view key) {
   return node != GH_NO_ABS ? node : recognize(checker, key, GH_NO_ABS);
 }
 
-static __attribute__((noinline)) void note_move(gh_checker *checker, uintptr_t address, gh_node node) {
+static __attribute__((noinline)) void note_move(gh_checker *checker, uintptr_t address,
+                                                gh_node node) {
   uintptr_t before = gh_region_locate(&checker->placed, node);
   if (before != 0)
     gh_region_set(&checker->placed, before, GH_NO_ABS);
@@ -78,9 +80,7 @@ static void see_fixed_fields(gh_checker *checker, gh_visit object, uint32_t coun
   uintptr_t *words = add_words(&checker->state.survey, count);
   for (uint32_t field = 0; field < count; field++) {
     gh_value *value = &values[field];
-    bool named = value->role == GH_ROLE_EDGE || value->role == GH_ROLE_WEAK_EDGE;
-    gh_view view = checker->collector->peek_field(
-        checker->heap, object.view, named ? GH_EDGE : GH_FIELD, named ? value->detail : field);
+    gh_view view = gh_peek_fixed_field(checker, object.view, field, value);
     if (view.address == 0 && value->node != GH_NO_ABS)
       gh_adopt_clearing(checker, object.node, field);
     value->history &= (uint8_t)~GH_VALUE_WAS_CLEARABLE;
@@ -150,8 +150,7 @@ static void visit(gh_checker *checker, gh_visit object) {
   gh_peeked_object peeked = {.first_word = (uint32_t)survey->words.count};
   uint32_t fixed = gh_fixed_field_count(&checker->builder, object.node);
   see_fixed_fields(checker, object, fixed);
-  const gh_node_record *record = &checker->state.graph.nodes.items[object.node];
-  if (record->field_count > fixed || (collector->kinds.items[record->kind].keyed && collector->peek_entry(checker->heap, object.view, &(gh_view){0}, &(gh_view){0})))
+  if (gh_has_entries(checker, object, fixed))
     see_entries(checker, object, fixed);
   peeked.field_count = (uint32_t)survey->words.count - peeked.first_word;
   if (collector->peek_color)
@@ -170,7 +169,7 @@ static void plan_visits(gh_checker *checker, const gh_region *region, const gh_r
 static void see_roots(gh_checker *checker) {
   const gh_values *roots = &checker->state.graph.roots;
   uintptr_t *words = add_words(&checker->state.survey, roots->count);
- checker->state.survey.root_count = roots->count;
+  checker->state.survey.root_count = roots->count;
   for (gh_slot slot = 0; slot < roots->count; slot++) {
     bool used = roots->items[slot].role != GH_ROLE_UNUSED;
     gh_view view = used ? checker->collector->peek_root(checker->heap, slot) : (gh_view){0};
