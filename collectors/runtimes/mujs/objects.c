@@ -104,10 +104,10 @@ bool mujs_allocate(void *self, gh_slot target, uint32_t kind, uint32_t length, g
  * and a freed block passes none of them. */
 uintptr_t mujs_address(js_State *state) {
   static const char no_object;
-  if (js_isundefined(state, -1))
-    return 0;
   if (js_isuserdata(state, -1, tag))
     return (uintptr_t)js_touserdata(state, -1, tag);
+  if (js_isundefined(state, -1))
+    return 0;
   if (js_isstring(state, -1))
     return (uintptr_t)js_tostring(state, -1);
   if (!js_isarray(state, -1) && !js_iscallable(state, -1) && !js_isregexp(state, -1))
