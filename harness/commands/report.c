@@ -7,6 +7,7 @@
 #include "../report/json.h"
 #include "../report/members.h"
 #include "../report/page.h"
+#include "../report/standalone.h"
 #include "../report/text.h"
 
 #include <stdlib.h>
@@ -66,10 +67,14 @@ static bool write_html(const report *self, gh_error *error) {
   return true;
 }
 
-enum { DRAWN = 16, MOST_DRAWN = 256, FIELDS_DRAWN = 6, DUMPED = 10000, FIELDS_DUMPED = 4096 };
+static bool write_c(const report *self, gh_error *error) {
+  return write_standalone(stdout, self->film.failure, error);
+}
+
+enum { DRAWN = 16, FIELDS_DRAWN = 6, DUMPED = 10000, FIELDS_DUMPED = 4096 };
 enum { RECALLED = 64, PAGE_REACH = 400 }; /* moments */
 
-static const char *const format_names[] = {"text", "json", "dot", "svg", "html", NULL};
+static const char *const format_names[] = {"text", "json", "dot", "svg", "html", "c", NULL};
 
 static const struct {
   bool (*write)(const report *self, gh_error *error);
@@ -79,8 +84,9 @@ static const struct {
     {write_text, LARGEST_CAST, {.most_objects = DRAWN, DRAWN, RECALLED}},
     {write_json, LARGEST_CAST, {.most_objects = DUMPED, FIELDS_DUMPED, RECALLED}},
     {write_dot, LARGEST_CAST, {.most_objects = DRAWN, FIELDS_DRAWN, RECALLED}},
-    {write_svg, MOST_DRAWN, {.most_objects = DRAWN, FIELDS_DRAWN, RECALLED}},
-    {write_html, MOST_DRAWN, {.most_objects = DRAWN, FIELDS_DRAWN, PAGE_REACH, PAGE_REACH}},
+    {write_svg, LARGEST_FILMED, {.most_objects = DRAWN, FIELDS_DRAWN, RECALLED}},
+    {write_html, LARGEST_FILMED, {.most_objects = DRAWN, FIELDS_DRAWN, PAGE_REACH, PAGE_REACH}},
+    {write_c, LARGEST_CAST, {.most_objects = 1}},
 };
 
 static bool read_step(const char *text, step *wanted, gh_error *error) {

@@ -84,6 +84,8 @@ static json_t *failure_clues(const camera *self) {
 static void shoot(camera *self, gh_notice what, uint32_t detail) {
   size_t nodes = graph_of(self)->nodes.count;
   uint64_t frames_away = distance(self->moment, self->bearings->found_moment);
+  if (frames_away > 0 && GH_MIN(nodes, self->shots->most_objects) > LARGEST_FILMED)
+    return;
   viewfinder view = {self->run->checker,
                      self->subject,
                      self->register_count,

@@ -9,6 +9,9 @@
 
 #define LAST_OPERATION UINT64_MAX
 
+/* With more objects than this in it, no frame is taken but the wanted one. */
+enum { LARGEST_FILMED = 256 };
+
 typedef struct step {
   uint64_t operation; /* from 1; zero is the opening of the heap */
   uint64_t part;      /* from 1; in a request, zero is the last */

@@ -4,6 +4,8 @@
 
 /* So that one array, or one popular object, does not fill the picture with its neighbours. */
 enum { NEIGHBOURS = 4 };
+/* A cast of no more than this is not filled up with objects that are far from the witness. */
+enum { FOCUSED = 16 };
 enum { LINKS_SEARCHED = 4096 };
 
 typedef struct audition {
@@ -65,6 +67,13 @@ static void admit_newest(audition *self, uint16_t flag) {
       admit(self, node);
 }
 
+static void admit_the_rest(audition *self) {
+  follow_up_to(self, &self->chosen->count);
+  admit_targets(self, GH_NO_ABS, self->room);
+  admit_newest(self, GH_NODE_HELD);
+  admit_newest(self, GH_NODE_IN_USE);
+}
+
 static void keep_links(const audition *self, gh_node holder) {
   cast *chosen = self->chosen;
   gh_values links = links_of(self->graph, holder);
@@ -104,10 +113,8 @@ void cast_around(cast *self, size_t count, const gh_graph *graph, gh_node centre
   admit_targets(&call, GH_NO_ABS, NEIGHBOURS);
   for (size_t i = witness->path.count; i-- > 0;)
     admit(&call, witness->path.items[i]);
-  follow_up_to(&call, &self->count);
-  admit_targets(&call, GH_NO_ABS, count);
-  admit_newest(&call, GH_NODE_HELD);
-  admit_newest(&call, GH_NODE_IN_USE);
+  if (centre != GH_NO_ABS || principals == 0 || graph->nodes.count <= count + 1 || count > FOCUSED)
+    admit_the_rest(&call);
 
   if (witness->has_edge)
     self->links[self->link_count++] = witness->edge;

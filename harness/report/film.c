@@ -194,6 +194,16 @@ static void mark_witness(json_t *frame, const char *heap) {
   }
 }
 
+/* A film that cannot reach back to the start of the trace begins just before its first object. */
+static void cut_empty_opening(const film *self, step found) {
+  const json_t *second;
+  while (number_in(json_array_get(self->frames, 0), "operation") > 0 &&
+         (second = json_array_get(self->frames, 1)) &&
+         number_in(second, "operation") < found.operation &&
+         json_array_size(heap_list(second, "abstract", "objects")) == 0)
+    json_array_remove(self->frames, 0);
+}
+
 static void develop(film *self, const shot_list *shots, step found) {
   bool is_at_end = wants_the_end(self, shots->wanted);
   bool reaches_end =
@@ -201,6 +211,7 @@ static void develop(film *self, const shot_list *shots, step found) {
   if (!last_frame(self) ||
       (self->failure && !member(last_frame(self), "witness") && (is_at_end || reaches_end)))
     add_last_sight(self);
+  cut_empty_opening(self, found);
   name_steps(self, shots);
   recall_tenants(self);
   mark_witness(last_frame(self), "concrete");

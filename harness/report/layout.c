@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_PAST_EDGES = 40, LONGEST_LABEL = 14 };
+enum { MOST_PAST_EDGES = 24, LONGEST_LABEL = 14, EASY_WIDTH = 500 /* points */ };
 
 typedef struct sketch {
   FILE *out;
@@ -58,11 +58,12 @@ static void add_frame(sketch *self, const json_t *frame) {
   }
 }
 
-static char *sketch_film(const film *made) {
+static char *sketch_film(const film *made, const char *direction) {
   char *text;
   size_t length;
   sketch self = {gh_open_text(&text, &length), json_object(), SIZE_MAX};
-  fputs("digraph {\nnodesep=0.3 ranksep=0.4\n"
+  fprintf(self.out, "digraph {\nrankdir=%s\n", direction);
+  fputs("nodesep=0.25 ranksep=0.4\n"
         "node [shape=box fixedsize=true width=1.5 height=0.75 label=\"\"]\n"
         "edge [fontname=Courier fontsize=12]\n",
         self.out);
@@ -88,8 +89,8 @@ static json_t *index_by(json_t *items, const char *key, const char *extra) {
   return index;
 }
 
-json_t *lay_out(const film *made, gh_error *cause) {
-  char *graph = sketch_film(made);
+static json_t *lay_out_towards(const film *made, const char *direction, gh_error *cause) {
+  char *graph = sketch_film(made, direction);
   char *text = run_graphviz(graph, "json0", cause);
   json_error_t flaw;
   json_t *laid = text ? json_loads(text, 0, &flaw) : NULL;
@@ -104,4 +105,18 @@ json_t *lay_out(const film *made, gh_error *cause) {
   free(text);
   free(graph);
   return layout;
+}
+
+static double width_of(const json_t *layout) {
+  const char *box = text_in(layout, "bb");
+  return strtod(box + GH_MIN(strlen("0,0,"), strlen(box)), NULL);
+}
+
+/* The page has more room downwards than across. */
+json_t *lay_out(const film *made, gh_error *cause) {
+  json_t *downwards = lay_out_towards(made, "TB", cause);
+  json_t *across = width_of(downwards) > EASY_WIDTH ? lay_out_towards(made, "LR", cause) : NULL;
+  bool turns = across && width_of(across) < width_of(downwards);
+  json_decref(turns ? downwards : across);
+  return turns ? across : downwards;
 }

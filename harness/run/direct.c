@@ -83,7 +83,7 @@ job *run_directly(const subject *checked, const trace *given) {
   work->header = given->header;
   work->given = given->ops.items;
   work->given_count = work->capacity = given->ops.count;
-  work->explain = true;
+  work->explain = work->keeps_output = true;
   run_here(&watched, work);
   free(place.message);
   return work;

@@ -68,7 +68,7 @@ const rootsHeight = count =>
   ROW.heading + Math.max(1, Math.ceil(count / ROOTS_IN_A_ROW)) * (ROW.height + ROW.gap);
 
 /**
- * Pointers to one row share a lane, and the shortest runs lie innermost. Returns how many there are.
+ * Pointers to one row share a lane, and the shortest runs lie innermost. Returns how many.
  * @type {(byAddress: Map<string, Row>, frames: Frame[]) => number}
  */
 const assignLanes = (byAddress, frames) => {
@@ -111,7 +111,8 @@ const planChapter = frames => {
   return {
     rows, byAddress, roots,
     left: 34 + ROW.lane * assignLanes(byAddress, frames),
-    width: Math.max(ROW.head + widest * ROW.cell, Math.min(roots.length, ROOTS_IN_A_ROW) * ROW.cell),
+    width: Math.max(ROW.head + widest * ROW.cell,
+      Math.min(roots.length, ROOTS_IN_A_ROW) * ROW.cell),
     height: y,
   };
 };
@@ -148,7 +149,8 @@ const cellText = (word, isData) => {
  * Adds a cell to `cells` and its pointer to `arrows`.
  * @param {{chapter: Chapter, cells: Content[], arrows: SVGElement[]}} sheet
  * @param {Word} word
- * @param {{name: string, role: string, x: number, y: number, column: number, changed: boolean}} spot
+ * @param {{name: string, role: string, x: number, y: number, column: number,
+ *   changed: boolean}} spot
  */
 function drawCell({chapter, cells, arrows}, word, {name, role, x, y, column, changed}) {
   const middle = x + ROW.cell / 2;
@@ -224,7 +226,8 @@ const drawBlock = (scene, chapter, block, y, arrows) => {
       label("remark", x + ROW.head - 8, y + 17, remark.filter(Boolean).join(" ")),
       label("address", x + 10, y + 34, clip(placeName(block), 17))),
     ...sheet.cells,
-    hidden > 0 && label("aside", x + blockWidth(block) + 6, y + ROW.height - 2, `+${hidden} fields`),
+    hidden > 0 &&
+      label("aside", x + blockWidth(block) + 6, y + ROW.height - 2, `+${hidden} fields`),
     objectBadge(scene.frame, manner, {x, y}));
 };
 
@@ -276,13 +279,15 @@ const levelOf = (chapter, target) => {
 /** @type {(scene: Scene, chapter: Chapter) => SVGElement[]} */
 const drawVariables = ({frame, marks}, chapter) => {
   const all = frame.concrete.variables;
-  const levels = all.map(variable => variable.target ? levelOf(chapter, variable.target) : undefined);
+  const levels = all.map(({target}) => target ? levelOf(chapter, target) : undefined);
   const right = chapter.left + chapter.width + 14;
   return [...new Set(levels)].flatMap(y => {
     const here = all.filter((_, i) => levels[i] === y);
     const changed = here.some(variable => marks.has(`$${variable.name}`));
     const names = here.map(variable => variable.name);
-    const text = clip(names.join(", "), 18);
+    const list = names.join(", ");
+    const text = list.length > 16 && names.length > 1
+      ? `${clip(names[0], 12)} +${names.length - 1}` : clip(list, 16);
     const width = 7 * text.length + 12;
     return y === undefined ? [] : [svg("g", {class: classes({variable: true, changed})},
       tooltip(here.map(variable => `${variable.name} = ${variable.value}`).join("\n")),
@@ -313,10 +318,10 @@ function drawConcrete(scene) {
     return block && block.regions.length > 0
       ? [{block, x: chapter.left + blockWidth(block), y: row.y + ROW.height / 2}] : [];
   });
-  arrows.sort((a, b) => Number(a.classList.contains("fails")) - Number(b.classList.contains("fails")));
+  const failing = arrows.filter(each => each.classList.contains("fails")); // to lie on top
   return {
     ground: drawSpaces(scene.frame, chapter),
-    figures: [...drawVariables(scene, chapter), roots, ...rows, ...arrows],
+    figures: [...drawVariables(scene, chapter), roots, ...rows, ...arrows, ...failing],
     anchors,
     width: chapter.left + chapter.width + 10,
     height: chapter.height,

@@ -26,7 +26,7 @@
  *   depth: string, description: ?string, fault: ?string, ops: number, ops_given: number,
  *   operations: {number: number, text: string}[], finding: ?Finding, frames: Frame[],
  *   wanted: number, layout: ?Layout}} Dossier
- * @typedef {Node | string | null | false} Content
+ * @typedef {Node | string | null | undefined | false} Content
  */
 
 /** @param {string} id */

@@ -39,7 +39,8 @@ const objectBadge = ({witness}, manner, at) =>
  */
 const arrow = (path, end, tip, manner, ...more) => {
   const angle = Math.atan2(tip.y - end.y, tip.x - end.x) * 180 / Math.PI;
-  const transform = `translate(${tip.x} ${tip.y}) rotate(${angle}) scale(${manner.fails ? 1.35 : 1})`;
+  const size = manner.fails ? 1.35 : 1;
+  const transform = `translate(${tip.x} ${tip.y}) rotate(${angle}) scale(${size})`;
   return svg("g", {class: classes({arrow: true, ...manner})},
     svg("path", {class: "shaft", d: path}),
     svg("path", {class: "head", d: "M0 0l-10-4.2v8.4z", transform}), ...more);

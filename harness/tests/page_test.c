@@ -1,0 +1,26 @@
+/* The page of `report --format html` in Chromium. page_tour.js has what is expected of it. */
+#include "program.h"
+
+#include <unistd.h>
+
+SCRATCH_SUITE(page);
+
+#define HOSTILE "</script><img src=x>"
+
+Test(page, can_be_stepped_through_and_marks_the_failure) {
+  save("a.trace", "ghostheap-trace 1\ncollector mini-cheney\n"
+                  "r0 = new 2\nr1 = new 2\nr0.1 = r1\nr1 = nil\ncollect\n");
+  save("a.gcspec",
+       "import mini-cheney\n/// " HOSTILE "\n"
+       "invariant Flat at scanned: forall o in r2, f in fields(r2[o]) :: field(o, f) == nil\n");
+  const char *page = ghostheap(1, "report a.trace --format html --spec a.gcspec").out;
+  save("page.html", text_of("%s<script>%s</script>", page,
+                            contents_of(SOURCE_DIR "/harness/tests/page_tour.js")));
+  int status = shell(text_of(
+      "timeout 120 chromium --headless --disable-gpu --disable-quic --no-first-run --disable-sync "
+      "--disable-background-networking --disable-component-update --user-data-dir=profile %s "
+      "--window-size=1440,900 --dump-dom \"file://$PWD/page.html\" >shown 2>log",
+      geteuid() == 0 ? "--no-sandbox" : ""));
+  cr_assert_eq(status, 0, "%s", contents_of("log"));
+  expect_part(contents_of("shown"), "<body>The tour is over.</body>");
+}
