@@ -67,9 +67,10 @@ function(ghostheap_add_tests name)
   target_compile_options(${name} PRIVATE -O0)
   add_test(NAME ${name} COMMAND ${name})
   set_property(TEST ${name} PROPERTY TIMEOUT 900)
-  # Without these, Criterion reports success after a leak or undefined behaviour.
+  # Without these, Criterion reports success after a leak or undefined behaviour. With its usual
+  # quarantine, ASan spends a third of a search on fresh pages.
   set_property(TEST ${name} PROPERTY ENVIRONMENT
-    ASAN_OPTIONS=abort_on_error=1:handle_segv=0
+    ASAN_OPTIONS=abort_on_error=1:handle_segv=0:quarantine_size_mb=16
     UBSAN_OPTIONS=halt_on_error=1:abort_on_error=1:handle_segv=0)
   set_property(TEST ${name} PROPERTY FAIL_REGULAR_EXPRESSION "Tested: 0 ")
 endfunction()
