@@ -17,8 +17,6 @@ endfunction()
 
 add_test_plugin(toy plugins/toy.c)
 add_test_plugin(toy-on-malloc plugins/toy.c ON_MALLOC)
-add_test_plugin(manual ${PROJECT_SOURCE_DIR}/docs/toy.c)
-add_test_plugin(manual-with-bug ${PROJECT_SOURCE_DIR}/docs/toy.c BUG)
 add_test_plugin(slider plugins/slider.c)
 add_test_plugin(no-table plugins/malformed.c NO_TABLE)
 add_test_plugin(wrong-version plugins/malformed.c WRONG_VERSION)
@@ -43,7 +41,7 @@ endforeach()
 ghostheap_add_check(check-by-function COLLECTOR collector-mini-cheney OPS 5000
   SPEC ${PROJECT_SOURCE_DIR}/specs/mini-cheney.gcspec TRACES ${PROJECT_SOURCE_DIR}/corpus/mini-cheney
   ARGUMENTS --jobs 1)
-ghostheap_add_check(check-by-function-fails COLLECTOR test-plugin-manual-with-bug)
+ghostheap_add_check(check-by-function-fails COLLECTOR test-plugin-toy ARGUMENTS --fault loses-object)
 set_property(TEST check-by-function-fails PROPERTY PASS_REGULAR_EXPRESSION "Violated: 1 finding")
 set_property(TEST check-by-function check-by-function-traces
   PROPERTY ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)

@@ -1,5 +1,5 @@
-# A user's project, which ci/package copies out of the checkout with docs/toy.c. It takes ghostheap
-# from an installation, or from the git repository at URL.
+# A user's project, which ci/package copies out of the checkout with the sources of `ghostheap new`.
+# It takes ghostheap from an installation, or from the git repository at URL.
 cmake_minimum_required(VERSION 3.25)
 project(user LANGUAGES C)
 
@@ -12,13 +12,12 @@ else()
 endif()
 enable_testing()
 
-add_library(mine MODULE toy.c)
+add_library(mine MODULE adapter.c toy.c)
 target_link_libraries(mine PRIVATE ghostheap::plugin)
 ghostheap_observe_stores(mine)
 
-add_library(faulty MODULE toy.c)
+add_library(faulty MODULE adapter.c faulty.c)
 target_link_libraries(faulty PRIVATE ghostheap::plugin)
-target_compile_definitions(faulty PRIVATE BUG)
 ghostheap_instrument(faulty)
 
 # The edit is an invariant that is false, so these fail unless the edited spec is the one in use.
