@@ -10,7 +10,10 @@ file(GLOB plugins ${CPACK_GHOSTHEAP_BUILD}/lib/ghostheap/collectors/*.so)
 execute_process(
   COMMAND dpkg-shlibdeps -O --warnings=0 --ignore-missing-info
     -dDepends ${CPACK_GHOSTHEAP_BUILD}/bin/ghostheap -dSuggests ${plugins}
-  WORKING_DIRECTORY ${scratch} OUTPUT_VARIABLE fields COMMAND_ERROR_IS_FATAL ANY)
+  WORKING_DIRECTORY ${scratch} OUTPUT_VARIABLE fields ERROR_VARIABLE remarks RESULT_VARIABLE status)
+if(NOT status EQUAL 0)
+  message(FATAL_ERROR "dpkg-shlibdeps, of the package dpkg-dev, failed: ${status}\n${remarks}")
+endif()
 
 string(REGEX MATCH "Depends=([^\n]+)" line "${fields}")
 # A spec of the user's own goes through the C compiler.
