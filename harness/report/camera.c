@@ -65,6 +65,8 @@ static char *caption_of(const camera *self, gh_notice what, uint32_t detail) {
   const char *checkpoint = "";
   if (what == GH_CALLBACK_CHECKED)
     return gh_format("after %s", detail == GH_ON_OTHER ? "a part" : gh_event_names[detail]);
+  if (what == GH_RUN_STOPS && gh_refused_finalizer(self->run->checker) != GH_NO_ABS)
+    return caption_of(self, GH_FINALIZER_BEGINS, gh_refused_finalizer(self->run->checker));
   if (what == GH_FINALIZER_BEGINS)
     return gh_format("finalizer of #%" PRIu32, detail);
   if (what == GH_CHECKPOINT_CHECKED)
@@ -106,15 +108,10 @@ static void shoot(camera *self, gh_notice what, uint32_t detail) {
   self->is_filmed = true;
 }
 
-static int compare_nodes(const void *left, const void *right) {
-  return (int)((int64_t) * (const gh_node *)left - *(const gh_node *)right);
-}
-
 static void note_birth(const camera *self, gh_node node) {
-  const cast *shown = &self->bearings->cast;
-  const gh_node *member = bsearch(&node, shown->nodes, shown->count, sizeof node, compare_nodes);
+  const gh_node *member = find_in_cast(&self->bearings->cast, node);
   if (member)
-    self->is_born[member - shown->nodes] = true;
+    self->is_born[member - self->bearings->cast.nodes] = true;
 }
 
 /* Both */

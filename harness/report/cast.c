@@ -89,6 +89,10 @@ static int compare_numbers(const void *left, const void *right) {
   return (a > b) - (a < b);
 }
 
+const gh_node *find_in_cast(const cast *self, gh_node node) {
+  return bsearch(&node, self->nodes, self->count, sizeof node, compare_numbers);
+}
+
 static void fill_from(cast *self, size_t count, gh_node next) {
   while (self->count < count)
     self->nodes[self->count++] = next++;

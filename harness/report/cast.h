@@ -20,6 +20,9 @@ void cast_the_first(cast *self, size_t count);
 void cast_around(cast *self, size_t count, const gh_graph *graph, gh_node centre,
                  const clues *witness);
 
+/* NULL if it is not a member. */
+const gh_node *find_in_cast(const cast *self, gh_node node);
+
 /* A node's fields or, for GH_NO_ABS, the roots. */
 gh_values links_of(const gh_graph *graph, gh_node holder);
 

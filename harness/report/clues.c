@@ -36,7 +36,8 @@ static void add_mentioned(gh_nodes *nodes, const gh_checker *checker, const char
 clues gather_clues(const gh_checker *checker) {
   const gh_failure *failure = gh_checker_failure(checker);
   gh_notes notes = gh_witness_notes(checker);
-  clues self = {0};
+  clues self = {.finalizing = gh_refused_finalizer(checker)};
+  add_value(&self, checker, GH_TYPE_NODE, self.finalizing);
   GH_EACH (note, notes) {
     if (note->kind == GH_NOTE_ROOT)
       add_edge(&self, checker, (link_place){GH_NO_ABS, (uint32_t)note->value});

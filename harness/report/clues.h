@@ -14,6 +14,7 @@ typedef struct clues {
   gh_nodes suspects; /* each once, in the witness's order */
   gh_nodes path;     /* on the way from a root to the first of them */
   GH_VECTOR(uintptr_t) addresses;
+  gh_node finalizing; /* or GH_NO_ABS */
   bool has_edge;
   link_place edge;          /* the innermost that the witness names */
   uintptr_t holder_address; /* zero unless it also says which copy of the holder is meant */

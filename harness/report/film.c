@@ -110,15 +110,15 @@ static void add_last_sight(film *self) {
                             "memories", "abstract", "roots", "objects");
   json_object_update_new(frame, json_deep_copy(seen));
   bool goes_on = number_in(seen, "operation") == self->performed.ops.count;
-  json_object_update_new(frame, json_pack("{sI sI ss sb s{s[] s[] sn}}", "operation",
+  json_object_update_new(frame, json_pack("{sI sI ss sb s{s[] s[] sn sn}}", "operation",
                                           (json_int_t)self->performed.ops.count, "part",
                                           (json_int_t)(goes_on ? number_in(seen, "part") : 0) + 1,
                                           "caption", "", "stale", true, "witness", "nodes",
-                                          "addresses", "edge"));
+                                          "addresses", "edge", "finalizing"));
   json_array_append_new(self->frames, frame);
 }
 
-/* The last moment of an operation goes by its number alone, unless it fails at a checkpoint. */
+/* The last moment of an operation goes by its number alone, unless it fails midway. */
 static void name_steps(const film *self, const shot_list *shots) {
   EACH_ITEM(frame, self->frames) {
     const json_t *next = json_array_get(self->frames, frame_index + 1);

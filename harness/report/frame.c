@@ -74,7 +74,7 @@ static json_t *traits_json(const gh_node_record *record) {
     bool applies;
     const char *words;
   } traits[] = {
-      {record->flags & GH_NODE_FINALIZABLE, "has finalizer"},
+      {record->flags & GH_NODE_FINALIZABLE && !(record->flags & GH_NODE_DUE), "has finalizer"},
       {record->flags & GH_NODE_DUE, "finalizer due"},
       {record->flags & GH_NODE_FINALIZED, "finalized"},
       {record->flags & GH_NODE_PINNED, "pinned"},
@@ -317,5 +317,6 @@ json_t *clues_json(const clues *witness) {
     edge = json_pack("{so so? sI}", "node", node_json(witness->edge.holder), "address",
                      witness->holder_address ? address_json(witness->holder_address) : NULL,
                      "index", (json_int_t)witness->edge.index);
-  return json_pack("{so so so?}", "nodes", nodes, "addresses", addresses, "edge", edge);
+  return json_pack("{so so so? so}", "nodes", nodes, "addresses", addresses, "edge", edge,
+                   "finalizing", node_json(witness->finalizing));
 }

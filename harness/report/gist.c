@@ -76,7 +76,8 @@ static bool tell_of_link(FILE *out, const json_t *frame, const json_t *holder) {
   const json_t *link = item_with(links, "fails", json_true());
   if (!link)
     return false;
-  fprintf(out, "%s %s ", holder ? "Field" : "Root", text_in(link, "name"));
+  fprintf(out, "%s%s %s ", ftell(out) > 0 ? " " : "", holder ? "Field" : "Root",
+          text_in(link, "name"));
   if (holder) {
     fputs("of ", out);
     put_object(out, frame, holder);
@@ -98,9 +99,8 @@ static const char *standing_of(const json_t *node) {
                     : "can be reached from a root";
   if (is_freed)
     return "has been freed";
-  return strcmp(text_in(node, "live"), "may") == 0
-             ? "has no strong path from a root, and has not been freed"
-             : "is garbage, and has not been freed";
+  return strcmp(text_in(node, "live"), "may") == 0 ? "has no strong path from a root"
+                                                   : "is garbage, and has not been freed";
 }
 
 static void tell_of_node(FILE *out, const json_t *frame, const json_t *node) {
@@ -122,6 +122,9 @@ static void tell_of_node(FILE *out, const json_t *frame, const json_t *node) {
 }
 
 static void tell(FILE *out, const json_t *frame) {
+  uint32_t finalizing = number_in(member(frame, "witness"), "finalizing");
+  if (finalizing != 0)
+    fprintf(out, "The collector is running the finalizer of #%u.", finalizing);
   if (tell_of_link(out, frame, NULL))
     return;
   EACH_ITEM(object, heap_list(frame, "concrete", "objects"))

@@ -65,6 +65,8 @@ Test(report, tells_the_kinds_of_failure_apart) {
        "Field .1 of the to-space copy of #1 points to the from-space original of #1."},
       {"mini-cheney/no-forwarding-pointer", "Its forwarding pointer at cells+0 holds nil."},
       {"mini-cheney/copies-again", "It is at 3 addresses."},
+      {"incremental/finalizers-run-oldest-first",
+       "running the finalizer of #1. #1 (finalizer due)"},
       {"refcount/no-cycle-collection", "#1 is garbage, and has not been freed."},
       {"refcount/resurrection-ignored", "where #1 was before it was freed."},
   };

@@ -75,6 +75,12 @@ const gh_failure *gh_checker_failure(const gh_checker *checker) {
   return &checker->log->failure;
 }
 
+gh_node gh_refused_finalizer(const gh_checker *checker) {
+  bool is_on_finalizer =
+      checker->log->failure.file[0] && checker->duty->clause->events == 1U << GH_ON_FINALIZE;
+  return is_on_finalizer ? (gh_node)checker->watched.evaluation.arguments[0] : GH_NO_ABS;
+}
+
 gh_notes gh_witness_notes(const gh_checker *checker) {
   const gh_evaluation *evaluation = &checker->watched.evaluation;
   bool has_notes =

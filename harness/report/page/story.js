@@ -55,6 +55,15 @@ const linkChanges = function* (holder, before, after) {
   }
 };
 
+const TRAIT_NEWS = [
+  ["has finalizer", "has a finalizer", ""],
+  ["finalizer due", "is due to be finalized", ""],
+  ["finalized", "is finalized", ""],
+  ["pinned", "is pinned", "is unpinned"],
+  ["weak keys", "has weak keys", "has strong keys"],
+  ["weak values", "has weak values", "has strong values"],
+];
+
 /** @type {(old: Vertex | undefined, now: Vertex) => Generator<string>} */
 const vertexNews = function* (old, now) {
   if (!old || (old.freed && !now.freed)) {
@@ -64,10 +73,11 @@ const vertexNews = function* (old, now) {
   if (old.live && now.live && old.live !== now.live && !now.freed)
     yield {must: "can be reached again", may: "has no strong path from a root"}[now.live] ||
       "becomes garbage";
-  for (const trait of now.traits.filter(each => !old.traits.includes(each)))
-    yield `is marked “${trait}”`;
-  for (const trait of old.traits.filter(each => !now.traits.includes(each)))
-    yield `is no longer marked “${trait}”`;
+  for (const [trait, gain, loss] of TRAIT_NEWS) {
+    const has = now.traits.includes(trait);
+    if (has !== old.traits.includes(trait) && (has || loss))
+      yield has ? gain : loss;
+  }
   if (now.freed && !old.freed)
     yield now.live === "must" ? "is freed, though it can be reached" : "is freed";
 };

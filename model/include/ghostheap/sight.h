@@ -28,6 +28,8 @@ typedef struct gh_notes {
 
 /* Once the run has stopped. */
 const gh_failure *gh_checker_failure(const gh_checker *checker);
+/* The object whose finalizer was about to run when a clause on that failed, or GH_NO_ABS. */
+gh_node gh_refused_finalizer(const gh_checker *checker);
 /* The steps of the witness, once a run that explains has stopped. A mishap has none. */
 gh_notes gh_witness_notes(const gh_checker *checker);
 /* The object that a note's address or node stands for, or stood for before it was freed. */
