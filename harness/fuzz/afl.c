@@ -4,6 +4,7 @@
 #include "../system/process.h"
 #include "../system/spawn.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,7 +42,7 @@ static void add_target_arguments(path_list *settings, const options *given,
 
 /* The first three take the place of system settings. AFL++ sets the sanitizers' options itself, and
  * its own trimming would cut a recipe between steps. */
-static path_list settings_for(const options *given, const char *ledger_path) {
+static path_list settings_for(const options *given, const char *ledger_path, int mutator) {
   static const char *const fixed[] = {
       "AFL_SKIP_CPUFREQ=1", "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1",
       "AFL_NO_AFFINITY=1",  "AFL_NO_UI=1",
@@ -50,22 +51,31 @@ static path_list settings_for(const options *given, const char *ledger_path) {
       "AFL_IMPORT_FIRST=1", "ASAN_OPTIONS",
       "UBSAN_OPTIONS",      NULL};
   path_list settings = {0};
-  char *mutator = library_path("afl-mutator.so");
   add_copies(&settings, fixed);
-  GH_PUSH(settings, gh_format("AFL_CUSTOM_MUTATOR_LIBRARY=%s", mutator));
+  GH_PUSH(settings, gh_format("AFL_CUSTOM_MUTATOR_LIBRARY=/proc/%d/fd/%d", getpid(), mutator));
   add_target_arguments(&settings, given, ledger_path);
   GH_PUSH(settings, NULL);
-  free(mutator);
   return settings;
+}
+
+/* AFL++ would split its path at any comma, colon or semicolon, so it is named by a descriptor. */
+static int open_mutator(void) {
+  char *path = library_path("afl-mutator.so");
+  int file = open(path, O_RDONLY | O_CLOEXEC);
+  if (file < 0)
+    die_of("open afl-mutator.so");
+  free(path);
+  return file;
 }
 
 void start_afl(afl_process *self, const char *const *words, const options *given) {
   char *shared;
   char *log;
   *self = (afl_process){.ledger_file = make_memory_file(LEDGER_BYTES, &shared),
-                        .output = make_memory_file(0, &log)};
+                        .output = make_memory_file(0, &log),
+                        .mutator = open_mutator()};
   self->ledger = map_file(shared, LEDGER_BYTES);
-  path_list settings = settings_for(given, shared);
+  path_list settings = settings_for(given, shared, self->mutator);
   path_list arguments = {0};
   add_copies(&arguments, words);
   GH_PUSH(arguments, gh_format("--"));
@@ -138,4 +148,5 @@ void afl_process_free(afl_process *self) {
   unshare_memory(self->ledger, LEDGER_BYTES);
   close(self->ledger_file);
   close(self->output);
+  close(self->mutator);
 }

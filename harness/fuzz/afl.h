@@ -37,6 +37,7 @@ typedef struct afl_process {
   pid_t child; /* zero once it has ended */
   int status;
   int output;
+  int mutator;
   int ledger_file;
   ledger *ledger;
 } afl_process;
