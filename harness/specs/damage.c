@@ -9,13 +9,16 @@
 enum { WORD = sizeof(uint64_t), NEARBY = 5 * WORD, LONGEST_DELAY = 48 };
 enum { TIMEOUT = 250 }; /* damage often leads to a hang, and its traces are short */
 enum { CHOICE, DELAY, TARGET, OWN_SETTINGS };
-enum { STATE, TABLES };
+enum { STATE, TABLES, LAPSE };
 
 static const gh_setting own_settings[OWN_SETTINGS] = {
-    [CHOICE] = {"damage", "which word, and what becomes of it", .max = UINT32_MAX},
+    [CHOICE] = {"damage", "which word, and what becomes of it; 0 is none", .max = UINT32_MAX},
     [DELAY] = {"damage-delay", "how many chances inside operations it waits for",
                .max = LONGEST_DELAY},
-    [TARGET] = {"damage-tables", "whether it is a word that never changed", .max = TABLES},
+    [TARGET] =
+        {"damage-kind",
+         "a word that has changed, one that never does, or a call that fails or does nothing",
+         .choices = (const char *const[]){"state", "tables", "lapse", NULL}},
 };
 
 typedef struct range {
@@ -36,6 +39,8 @@ static struct {
   range ranges[GH_MAX_MEMORIES];
   size_t range_count;
   uint64_t countdown;
+  bool will_lapse;
+  gh_host *host;
 } run;
 
 static uint64_t read_word(const unsigned char *bytes, size_t size, size_t offset) {
@@ -67,21 +72,43 @@ typedef struct spot {
   size_t offset;
 } spot;
 
-/* Each word draws its own lot, so the winner stays the same while a trace is shrunk around it. */
+static uint64_t lot_of(uint64_t draw, size_t range_number, size_t offset) {
+  dice lots = seeded((uint64_t[]){run.settings[CHOICE], draw, range_number, offset}, 4);
+  return roll(&lots);
+}
+
+/* Each word draws its own lot, so the winner stays the same while a trace is shrunk around it. Half
+ * of the time the ranges draw first, so that a small one gets its share. */
 static spot choose_word(uint64_t draw) {
+  bool is_by_range = run.settings[CHOICE] % 2 == 0;
   spot chosen = {0};
   uint64_t best = 0;
   for (size_t i = 0; i < run.range_count; i++) {
-    for (size_t offset = 0; offset < run.ranges[i].size; offset += WORD) {
+    uint64_t high = is_by_range ? lot_of(draw, i, SIZE_MAX) | UINT32_MAX : UINT64_MAX;
+    for (size_t offset = 0; high >= best && offset < run.ranges[i].size; offset += WORD) {
       if (!is_target(&run.ranges[i], offset))
         continue;
-      dice lots = seeded((uint64_t[]){run.settings[CHOICE], draw, i, offset}, 4);
-      uint64_t lot = roll(&lots);
+      uint64_t lot = lot_of(draw, i, offset);
+      lot = is_by_range ? high - (uint32_t)lot : lot;
       chosen = lot >= best ? (spot){&run.ranges[i], offset} : chosen;
       best = GH_MAX(best, lot);
     }
   }
   return chosen;
+}
+
+/* The next value up or down that some word has, or at which a range starts or ends. */
+static uint64_t next_landmark(uint64_t value, bool upwards) {
+  uint64_t least = UINT64_MAX; /* the distance, less one */
+  for (const range *in = run.ranges; in < run.ranges + run.range_count; in++) {
+    for (size_t offset = 0; offset < in->size; offset += WORD) {
+      uint64_t marks[] = {read_word(in->start, in->size, offset), (uintptr_t)in->start,
+                          (uintptr_t)in->start + in->size};
+      for (size_t i = 0; i < GH_COUNT_OF(marks); i++)
+        least = GH_MIN(least, (upwards ? marks[i] - value : value - marks[i]) - 1);
+    }
+  }
+  return upwards ? value + least + 1 : value - least - 1;
 }
 
 /* The first from `start` on, going round. In a table of tags, that is where an object is. */
@@ -92,12 +119,14 @@ static uint32_t find_set_bit(uint64_t value, uint32_t start) {
   return bit;
 }
 
-/* The slips that a collector makes: a bit, a few words either way, nil, or something else's. */
+/* The slips that a collector makes: a bit, one or a few words either way, something else's, or nil.
+ */
 static uint64_t spoil(uint64_t value) {
   dice luck = {run.settings[CHOICE]};
   uint64_t near = roll_magnitude(&luck, 1, 8);
-  spot other = choose_word(1);
-  switch (roll_below(&luck, 8)) {
+  uint32_t way = roll_below(&luck, 12);
+  spot other = way == 5 || way == 6 ? choose_word(1) : (spot){0};
+  switch (way) {
   case 0:
     return value ^ UINT64_C(1) << roll_below(&luck, 64);
   case 1:
@@ -113,6 +142,13 @@ static uint64_t spoil(uint64_t value) {
     return other.in ? read_word(other.in->start, other.in->size, other.offset) : 0;
   case 6:
     return other.in ? (uintptr_t)other.in->start + other.offset : 0;
+  case 7:
+  case 8:
+    return next_landmark(value, way == 7);
+  case 9:
+  case 10:
+    return value +
+           ((way == 9 ? 1 : UINT64_MAX) << (one_in(&luck, 2) ? 0 : 8 * roll_below(&luck, WORD)));
   default:
     return 0;
   }
@@ -135,9 +171,30 @@ static void strike(void) {
 
 static void damage(void *heap) {
   (void)heap;
-  run.countdown = run.settings[DELAY];
-  if (run.countdown == 0)
+  if (current->is_asleep)
+    *current->is_asleep = false;
+  if (run.settings[CHOICE] == 0)
+    return;
+  run.will_lapse = run.settings[TARGET] == LAPSE;
+  run.countdown = run.will_lapse ? 0 : run.settings[DELAY];
+  if (!run.will_lapse && run.countdown == 0)
     strike();
+}
+
+static bool lapses(void) {
+  if (!run.will_lapse)
+    return false;
+  run.will_lapse = false;
+  *current->wound = (wound){.is_made = true};
+  return true;
+}
+
+/* Half of the time it collects first, as a collector does that has really run out. */
+static bool claims_no_room(void *heap) {
+  bool gives_up = lapses();
+  if (gives_up && run.settings[CHOICE] % 2 == 0)
+    current->real->collector->collect(heap);
+  return gives_up;
 }
 
 static void count_down(void) {
@@ -154,12 +211,25 @@ static void pass_checkpoint(gh_host *host, uint32_t checkpoint) {
 
 static bool allocate(void *heap, gh_slot target, uint32_t kind, uint32_t length, gh_node identity) {
   count_down();
-  return current->real->collector->allocate(heap, target, kind, length, identity);
+  return !claims_no_room(heap) &&
+         current->real->collector->allocate(heap, target, kind, length, identity);
 }
 
 static void collect(void *heap) {
   count_down();
-  current->real->collector->collect(heap);
+  if (!lapses())
+    current->real->collector->collect(heap);
+}
+
+static void compact(void *heap) {
+  count_down();
+  if (!lapses())
+    current->real->collector->compact(heap);
+}
+
+static void drain(void *heap) {
+  if (!lapses())
+    current->real->collector->drain(heap);
 }
 
 static void load(void *heap, gh_slot target, gh_place place) {
@@ -168,7 +238,10 @@ static void load(void *heap, gh_slot target, gh_place place) {
 }
 
 static void store(void *heap, gh_place place, gh_slot source) {
-  current->real->collector->store(heap, place, source);
+  if (place.access == GH_KEY && claims_no_room(heap))
+    run.host->fail(run.host, GH_NO_ROOM);
+  else
+    current->real->collector->store(heap, place, source);
   count_down();
 }
 
@@ -204,6 +277,8 @@ static void *open_heap(gh_host *host) {
   }
   run.settings = host->settings + real->settings.count;
   run.range_count = run.countdown = 0;
+  run.will_lapse = false;
+  run.host = host;
   void *heap = real->open(host);
   for (range *each = run.ranges;
        heap && run.settings[CHOICE] && each < run.ranges + run.range_count; each++) {
@@ -237,6 +312,8 @@ static victim *victim_create(const plugin *real) {
   self->table.open = open_heap;
   self->table.allocate = allocate;
   self->table.collect = collect;
+  self->table.compact = table->compact ? compact : NULL;
+  self->table.drain = table->drain ? drain : NULL;
   self->table.load = load;
   self->table.store = store;
   self->table.copy = copy;
@@ -295,16 +372,20 @@ static void make_damaged(series *self, trace *next) {
   append_ops(next, base->ops.items + place, base->ops.count - place);
 }
 
-/* Most clauses are about collections, so half of the traces end with one just after the damage. */
+/* Most clauses are about collections, so half of the traces end with one just after the damage, or
+ * with a compaction. */
 static void make_any_damage(series *self, trace *next) {
   make_damaged(self, next);
-  if (one_in(&self->luck, 2)) {
-    next->ops.count = ops_through_damage(next);
-    GH_PUSH(next->ops, (gh_op){.code = GH_OP_COLLECT});
-  }
   uint64_t *settings = settings_in(&next->header);
+  settings[TARGET] = one_in(&self->luck, 8) ? LAPSE : one_in(&self->luck, 4) ? TABLES : STATE;
+  if (settings[TARGET] == LAPSE)
+    return;
   settings[DELAY] = one_in(&self->luck, 3) ? 0 : roll_magnitude(&self->luck, 1, LONGEST_DELAY);
-  settings[TARGET] = one_in(&self->luck, 4) ? TABLES : STATE;
+  if (one_in(&self->luck, 2)) {
+    bool compacts = next->header.collector->compact && !one_in(&self->luck, 3);
+    next->ops.count = ops_through_damage(next);
+    GH_PUSH(next->ops, (gh_op){.code = compacts ? GH_OP_COMPACT : GH_OP_COLLECT});
+  }
 }
 
 static series damaged(void (*make)(series *, trace *), stock *from) {

@@ -8,7 +8,7 @@
 /* What the latest run did. */
 typedef struct wound {
   bool is_made;
-  char memory[GH_MAX_NAME + 1];
+  char memory[GH_MAX_NAME + 1]; /* empty for a lapse */
   size_t offset;
   uint64_t before;
   uint64_t after;
@@ -21,6 +21,7 @@ typedef struct victim {
   gh_operation operations[GH_MAX_DECLARED];
   gh_setting settings[GH_MAX_DECLARED];
   wound *wound;
+  bool *is_asleep; /* NULL, or a flag in shared memory that `damage` clears */
 } victim;
 
 /* It lasts as long as the process. If the collector exports no memory or has no room for the
@@ -32,7 +33,9 @@ const plugin *plugin_to_replay(const plugin *real, const gh_source *source);
 /* Samples in which a word of the collector's state is damaged between two operations. Its state is
  * its variables, and what it has changed since it was opened. */
 series with_damaged_state(stock *from);
-/* The same, but also inside operations, and in tables that never change. */
+/* The same, but also inside operations, and in tables that never change. Or else the damage is a
+ * lapse: the next request for room fails, or the next collection, compaction or drain does nothing.
+ */
 series with_any_damage(stock *from);
 
 /* How many operations there are up to and with the damage, or zero if there is none. */

@@ -156,7 +156,7 @@ static json_t *present(inquiry *self, const bench *on, finding *evidence) {
   if (!self->is_quiet)
     print_finding(stdout, evidence);
   json_t *entry = finding_json(evidence);
-  if (is_damaged) {
+  if (is_damaged && on->victim->wound->memory[0]) {
     const wound *made = on->victim->wound;
     char *before = gh_format("%#" PRIx64, made->before);
     char *after = gh_format("%#" PRIx64, made->after);

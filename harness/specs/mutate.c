@@ -1,6 +1,7 @@
 /* `spec mutate`. A mutant is noticed if some trace ends otherwise with it: at another moment, or
  * with another invariant. Each trace runs once with the spec as it is, and then once for each
- * unnoticed mutant that would have changed a value. */
+ * unnoticed mutant that would have changed a value. What comes before a damage is not checked,
+ * since the traces without damage have done that. */
 #include "inquiry.h"
 
 #include "../report/json.h"
@@ -9,14 +10,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A mutant that changes values all the time, to no effect, is tried on fewer and fewer traces. */
-enum { EAGER_TRIES = 64 };
+/* A mutant that changes values all the time, to no effect, is tried on fewer and fewer traces.
+ * It can make a trace end later only if it has a part in the evaluation that failed, so those
+ * chances are counted apart from the rest. */
+enum { EAGER_TRIES = 48 };
+enum { COULD_END_SOONER, COULD_END_LATER, PROSPECTS };
 
 typedef struct mutant {
-  const char *invariant;  /* NULL while no collector's spec uses it */
-  const char *noticed_by; /* NULL, or which kind of trace */
-  uint64_t chances;       /* in this series */
-  bool has_mattered;      /* it has changed a value */
+  const char *invariant;       /* NULL while no collector's spec uses it */
+  const char *noticed_by;      /* NULL, or which kind of trace */
+  uint64_t chances[PROSPECTS]; /* with this collector and this kind of trace */
+  bool has_mattered;           /* it has changed a value */
 } mutant;
 
 typedef struct census {
@@ -36,6 +40,7 @@ static mutant *mutant_at(const census *self, size_t point) {
 
 static const job *run_with(census *self, referee *judge, size_t switched_on, const trace *given) {
   self->mutated.panel->mutant = (uint32_t)switched_on;
+  self->mutated.panel->is_asleep = ops_through_damage(given) > 0;
   return referee_run(judge, given);
 }
 
@@ -51,15 +56,15 @@ static bool ends_otherwise(census *self, const job *usual, size_t number, const 
          strcmp(run->log.failure.invariant, usual->log.failure.invariant) != 0;
 }
 
-static bool is_due(mutant *self) {
-  uint64_t chance = self->chances++;
+static bool is_due(uint64_t *chances) {
+  uint64_t chance = (*chances)++;
   return chance < EAGER_TRIES || chance % (chance / EAGER_TRIES) == 0;
 }
 
 /* Damage may have spoilt a process, so a difference must show again in fresh ones. */
 static bool is_confirmed(census *self, size_t number, const trace *given) {
   referee fresh = {self->original.subject};
-  worker_retire(self->mutated.referee.worker);
+  referee_rest(&self->mutated.referee);
   bool differs = ends_otherwise(self, run_with(self, &fresh, 0, given), number, given);
   referee_rest(&fresh);
   return differs;
@@ -68,16 +73,22 @@ static bool is_confirmed(census *self, size_t number, const trace *given) {
 static void try_mutants(census *self, series *traces, const trace *given, const char *kind) {
   gh_panel *panel = self->mutated.panel;
   memset(panel, 0, sizeof *panel + self->numbers.count * sizeof(gh_marks));
+  panel->is_asleep = ops_through_damage(given) > 0;
   const job *usual = run_from(traces, &self->original, given);
   if (self->original.gave_up || (usual->log.status != GH_HELD && !broke_a_clause(usual)))
     return;
   gh_copy_items(self->marks.items, panel->marks, self->numbers.count, sizeof(gh_marks));
+  uint32_t last = panel->evaluations;
+  bool has_failed = broke_a_clause(usual);
   for (size_t i = 0; i < self->numbers.count; i++) {
     mutant *each = mutant_at(self, i);
-    if (each->noticed_by || !(self->marks.items[i].met || self->marks.items[i].reached))
+    gh_marks marks = self->marks.items[i];
+    if (each->noticed_by || !(marks.met || marks.reached))
       continue;
     each->has_mattered = true;
-    if (is_due(each) && ends_otherwise(self, usual, i, given) && is_confirmed(self, i, given))
+    bool has_part = has_failed && (marks.reached || marks.latest == last);
+    if (is_due(&each->chances[has_part ? COULD_END_LATER : COULD_END_SOONER]) &&
+        ends_otherwise(self, usual, i, given) && is_confirmed(self, i, given))
       each->noticed_by = kind;
   }
 }
@@ -92,11 +103,35 @@ static bool has_survivors(const census *self) {
 static void run_series(census *self, series traces, uint64_t parts, const char *kind) {
   trace next = {0};
   traces = rationed(self->inquiry, traces, parts);
-  GH_EACH (each, self->mutants)
-    each->chances = 0;
   while (has_survivors(self) && next_trace(&traces, &next))
     try_mutants(self, &traces, &next, kind);
   trace_free(&next);
+}
+
+static void forget_chances(census *self, size_t prospect) {
+  GH_EACH (each, self->mutants)
+    each->chances[prospect] = 0;
+}
+
+/* Some clauses stand in for ghost calls, and have their say only without them. */
+static void run_collector_and_faults(census *self, gh_depth depth, uint64_t parts) {
+  stock *from = &self->bench.stock;
+  size_t faults = self->bench.plugin->collector->faults.count;
+  referee_rest(&self->original);
+  referee_rest(&self->mutated.referee);
+  self->original.subject.depth = self->mutated.referee.subject.depth = depth;
+  forget_chances(self, COULD_END_SOONER);
+  run_series(self, with_fault(from, GH_NO_FAULT), parts, "collector");
+  for (uint32_t i = 0; i < faults; i++) {
+    forget_chances(self, COULD_END_LATER);
+    run_series(self, with_fault(from, i), 2 * parts * faults, "fault");
+  }
+}
+
+static bool is_noticed(void *context, const gh_point *point) {
+  const census *self = context;
+  size_t number = look_up_point(&self->points, point);
+  return number < self->mutants.count && self->mutants.items[number].noticed_by;
 }
 
 static void enrol(census *self) {
@@ -127,18 +162,23 @@ static bool is_fit(census *self) {
 }
 
 static bool mutate_on(census *self, const user *reader, gh_error *error) {
-  stock *from = &self->bench.stock;
-  size_t faults = reader->plugin->collector->faults.count;
+  gh_depth depth = reader->plugin->collector->depth;
   self->mutated = (edition){study_for(reader, GH_MUTANTS)};
+  self->mutated.study.is_spared = is_noticed;
+  self->mutated.study.context = self;
   bool is_usable = bench_open(&self->bench, self->inquiry, reader->plugin, error) &&
                    edition_open(&self->mutated, &self->bench, &self->inquiry->books, error);
   self->original = (referee){self->mutated.referee.subject, &self->inquiry->books};
   if (is_usable && is_fit(self)) {
     enrol(self);
-    run_series(self, with_fault(from, GH_NO_FAULT), 16, "collector");
-    for (uint32_t i = 0; i < faults; i++)
-      run_series(self, with_fault(from, i), 8 * faults, "fault");
-    run_series(self, with_any_damage(from), 1, "damage");
+    self->bench.victim->is_asleep = &self->mutated.panel->is_asleep;
+    if (depth == GH_DEPTH_GHOST)
+      run_collector_and_faults(self, GH_DEPTH_MEMORY, 32);
+    run_collector_and_faults(self, depth, 3);
+    forget_chances(self, COULD_END_SOONER);
+    forget_chances(self, COULD_END_LATER);
+    run_series(self, with_any_damage(&self->bench.stock), 1, "damage");
+    self->bench.victim->is_asleep = NULL;
   }
   referee_rest(&self->original);
   edition_close(&self->mutated);

@@ -4,12 +4,18 @@
 
 #include <string.h>
 
-size_t enter_point(atlas *self, const gh_point *point) {
+size_t look_up_point(const atlas *self, const gh_point *point) {
   GH_EACH (known, *self)
     if (known->number == point->number && strcmp(known->file, point->file) == 0)
       return (size_t)(known - self->items);
-  GH_PUSH(*self, *point);
-  return self->count - 1;
+  return self->count;
+}
+
+size_t enter_point(atlas *self, const gh_point *point) {
+  size_t number = look_up_point(self, point);
+  if (number == self->count)
+    GH_PUSH(*self, *point);
+  return number;
 }
 
 char *file_of(const gh_point *point, const char *studied) {

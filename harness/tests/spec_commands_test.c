@@ -1,4 +1,5 @@
 /* Blame, and spec check, diff and mutate. ci/soak-specs has the long runs. */
+#include "../system/files.h"
 #include "program.h"
 
 SCRATCH_SUITE(spec_commands);
@@ -95,6 +96,17 @@ Test(spec_commands, too_weak_and_vacuous_are_each_at_their_clause) {
   expect_text(string_at(damage, "kind"), "too weak");
   expect_text(string_at(damage, "invariant"), "MutatorInv");
   expect_part(string_at(damage, "text"), "\ndamage\n");
+  const char *replay = text_of("replay %s", string_at(damage, "trace"));
+  expect_text(string_at(only_finding(ghostheap_json(1, replay)), "text"),
+              string_at(damage, "text"));
+  const json_t *refusal = only_finding(ghostheap_json(1, text_of("%s --set depth=ghost", replay)));
+  expect_text(string_at(refusal, "invariant"), "MutatorInv");
+  cr_expect(has_suffix(string_at(refusal, "text"), "\ndamage\n"));
+  finding_with(
+      ghostheap_json(1, text_of("spec check mini-cheney.gcspec --seed 2 --ops 400 --corpus %s",
+                                string_at(damage, "trace"))),
+      "message", "accepts damage to 'cells'");
+  ghostheap(0, text_of("%s --set damage=0", replay));
   const char *file = "mini-cheney.gcspec";
   expect_line(finding_with(report, "message", "premise"), "line", file, "o > free");
   expect_line(finding_with(report, "message", "always empty"), "line", file, "free .. space");
@@ -148,6 +160,40 @@ Test(spec_commands, a_shared_clause_is_vacuous_only_if_it_is_so_for_all) {
   expect_part(
       ghostheap(0, "spec check tricolor.gcspec --collector mini-marksweep --seed 1 --ops 2000").out,
       "note: in Some, the guard `marking` is never true");
+}
+
+Test(spec_commands, a_folder_stands_for_each_spec_in_it) {
+  cr_assert_eq(shell("mkdir own"), 0);
+  edit(SHIPPED("mini-marksweep"), "own/mini-marksweep.gcspec",
+       "$a invariant Root during tracing: true");
+  edit(SHIPPED("mini-incremental"), "own/mini-incremental.gcspec",
+       "$a invariant Other at drain: true");
+  const json_t *report = ghostheap_json(1, "spec check own --seed 1 --jobs 1 --ops 2000");
+  cr_expect_eq(json_array_size(json_object_get(report, "findings")), 2);
+  expect_text(string_at(finding_with(report, "invariant", "Root"), "file"),
+              "own/mini-marksweep.gcspec");
+  expect_text(string_at(finding_with(report, "invariant", "Other"), "file"),
+              "own/mini-incremental.gcspec");
+  const json_t *tried =
+      find_with(json_object_get(report, "collectors"), "collector", "mini-incremental");
+  cr_expect_gt(integer_at(tried, "damages"), integer_at(tried, "accepted"));
+  save("own/stray.gcspec", "import core\n");
+  expect_refusal("spec check own", "no shipped collector imports own/stray.gcspec");
+}
+
+Test(spec_commands, a_check_of_nothing_is_no_pass) {
+  save("empty.gcspec", "const ONE = 1\n");
+  ghostheap(3, "spec check empty.gcspec --collector " PLUGIN_DIR "/toy.so --seed 1 --ops 2000");
+}
+
+Test(spec_commands, compile_keeps_the_names_of_the_spec) {
+  save("named.gcspec",
+       "memory cells\nfunction header(cell: addr): int = cells[cell]\n"
+       "invariant Small: forall object in toAbs :: let twice = 2 * header(object) :: twice < 9\n");
+  const char *code = ghostheap(0, "spec compile named.gcspec").out;
+  expect_part(code, "uint64_t header_2 = gh_read(");
+  expect_part(code, "cells_export, object_1, 8);");
+  expect_part(code, "uint64_t twice_3 = (2ul * header_2);");
 }
 
 Test(spec_commands, diff_says_which_is_stricter) {

@@ -3,15 +3,24 @@
 const char gh_instruments_prelude[] =
     "#include <stdint.h>\n"
     "__attribute__((visibility(\"default\")))\n"
-    "struct { uint32_t mutant; struct { uint8_t reached, met; } marks[]; } *" GH_PANEL_SYMBOL ";\n"
+    "struct { uint32_t mutant, evaluations; _Bool is_asleep;\n"
+    "  struct { uint8_t reached, met; uint32_t latest; } marks[]; } *" GH_PANEL_SYMBOL ";\n"
+    "#define GH_IS_AWAKE(unused) (++" GH_PANEL_SYMBOL "->evaluations, !" GH_PANEL_SYMBOL
+    "->is_asleep)\n"
     "#define GH_MARKS(point) " GH_PANEL_SYMBOL "->marks[point]\n"
     "#define GH_IS_ON(point) (" GH_PANEL_SYMBOL "->mutant == (point) + 1)\n"
     "#define GH_REACHED(point) (GH_MARKS(point).reached = 1)\n"
     "#define GH_MET(point) (GH_MARKS(point).met = 1)\n"
-    "#define GH_SKIPS(point) (GH_REACHED(point), GH_IS_ON(point))\n"
-    "static uint64_t gh_vary(uint32_t point, uint64_t value, uint64_t changed) {\n"
+    "static __attribute__((noinline)) _Bool gh_skips(uint32_t point) {\n"
+    "  GH_REACHED(point);\n"
+    "  return GH_IS_ON(point);\n"
+    "}\n"
+    "static __attribute__((noinline))\n"
+    "uint64_t gh_vary(uint32_t point, uint64_t value, uint64_t changed) {\n"
     "  GH_MARKS(point).reached = 0;\n"
-    "  GH_MARKS(point).met |= value != changed;\n"
+    "  if (value == changed) return value;\n"
+    "  GH_MET(point);\n"
+    "  GH_MARKS(point).latest = " GH_PANEL_SYMBOL "->evaluations;\n"
     "  return GH_IS_ON(point) ? changed : value;\n"
     "}\n";
 

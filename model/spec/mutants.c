@@ -39,8 +39,15 @@ static size_t add_swap(const gh_rewriter *self, const gh_expression *place, cons
                     gh_keep(self->program, gh_format("%s becomes %s", change->from, change->to)));
 }
 
+static bool is_spared(const gh_rewriter *self, size_t point) {
+  const gh_study *study = self->program->study;
+  return study->is_spared && study->is_spared(study->context, &study->points.items[point]);
+}
+
 /* `changed` is C, in which the place's own value is `own`. */
 static void vary(const gh_rewriter *self, gh_expression *place, size_t point, const char *changed) {
+  if (is_spared(self, point))
+    return;
   gh_reshape(place, GH_FORM_BUILTIN, (gh_expression *[]){gh_lift(self, place), NULL});
   gh_recode(self, place,
             "({ uint64_t own = (uint64_t)$0; (%s)gh_vary(%zu, own, (uint64_t)(%s)); })",
@@ -50,7 +57,9 @@ static void vary(const gh_rewriter *self, gh_expression *place, size_t point, co
 /* The place is not evaluated at all while the mutant is on. */
 static void bypass(const gh_rewriter *self, gh_expression *place, size_t point,
                    gh_expression *other) {
-  gh_expression *is_on = gh_instrument(self, place->span, "GH_SKIPS", point);
+  if (is_spared(self, point))
+    return;
+  gh_expression *is_on = gh_instrument(self, place->span, "gh_skips", point);
   gh_reshape(place, GH_FORM_IF, (gh_expression *[]){is_on, other, gh_lift(self, place), NULL});
 }
 
@@ -65,9 +74,11 @@ static void drop(const gh_rewriter *self, gh_expression *place, bool truth, cons
 
 static void swap_operator(const gh_rewriter *self, gh_expression *place, const swap *change) {
   bool is_signed = place->form == GH_FORM_COMPARE && place->first->type == GH_TYPE_INT;
-  gh_recode(
-      self, place, "({ %s left = $0, right = $1; gh_vary(%zu, left %s right, left %s right); })",
-      is_signed ? "int64_t" : "uint64_t", add_swap(self, place, change), change->from, change->to);
+  size_t point = add_swap(self, place, change);
+  if (!is_spared(self, point))
+    gh_recode(self, place,
+              "({ %s left = $0, right = $1; gh_vary(%zu, left %s right, left %s right); })",
+              is_signed ? "int64_t" : "uint64_t", point, change->from, change->to);
 }
 
 static void mutate_leaf(const gh_rewriter *self, gh_expression *place) {
@@ -107,6 +118,14 @@ static void mutate(gh_rewriter self, gh_expression *place) {
     bypass(&self, place, add_mutant(&self, place, "old is dropped"), gh_lift(&self, first));
 }
 
+/* Each evaluation is counted, and none is made while the panel sleeps. */
+static void add_gate(const gh_rewriter *self, gh_declaration *clause) {
+  gh_expression *gate = gh_instrument(self, clause->span, "GH_IS_AWAKE", 0);
+  if (clause->guard)
+    gh_reshape(gate, GH_FORM_AND, (gh_expression *[]){gh_lift(self, gate), clause->guard, NULL});
+  clause->guard = gate;
+}
+
 void gh_add_mutants(gh_rewriter self, gh_declaration *declaration) {
   mutate(self, declaration->body);
   if (declaration->sort == GH_SORT_CLAUSE)
@@ -115,4 +134,6 @@ void gh_add_mutants(gh_rewriter self, gh_declaration *declaration) {
     mutate(self, declaration->guard);
     drop(&self, declaration->guard, true, "the guard is dropped");
   }
+  if (declaration->sort == GH_SORT_CLAUSE)
+    add_gate(&self, declaration);
 }

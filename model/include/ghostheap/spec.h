@@ -55,11 +55,14 @@ typedef struct gh_point {
 typedef struct gh_marks {
   uint8_t reached;
   uint8_t met;
+  uint32_t latest; /* of a mutant: the evaluation in which it last left a mark */
 } gh_marks;
 
 /* The instruments write here. Whoever loads the spec points GH_PANEL_SYMBOL at one. */
 typedef struct gh_panel {
-  uint32_t mutant; /* the point that is switched on, plus one */
+  uint32_t mutant;      /* the point that is switched on, plus one */
+  uint32_t evaluations; /* of the clauses that have mutants */
+  bool is_asleep;       /* those clauses are passed over */
   gh_marks marks[];
 } gh_panel;
 
@@ -73,6 +76,9 @@ typedef struct gh_study {
   const char *name;
   const char *stand_in; /* NULL, or what is read where the spec imports the file */
   gh_instruments instruments;
+  /* Optional: whether a mutant is to be listed, but left out of the code. */
+  bool (*is_spared)(void *context, const gh_point *mutant);
+  void *context;
 
   char *code;
   bool has_file;           /* these two are filled in as far as the spec could be read */
