@@ -23,7 +23,8 @@ static void *carve(size_t bytes) {
   if (host && host->refuses(host))
     return NULL;
   if (arena_used + ALIGNMENT + room > ARENA_BYTES) {
-    host->give_up(host, "one process cannot start this many interpreters");
+    if (host)
+      host->give_up(host, "one process cannot start this many interpreters");
     return NULL;
   }
   void *block = arena + arena_used + ALIGNMENT;

@@ -14,8 +14,10 @@ static const gh_kind kinds[KIND_COUNT] = {
 #define WEAK(name)                                                                                 \
   { (name), .weak = true, .cleared = GH_CLEARED_IN_GARBAGE }
 static const gh_edge edges[EDGE_COUNT] = {
-    WEAK("ref"), WEAK("proxy"), WEAK("callback"), {"tuple"}, {"item"},      {"member"},   {"deque"},
-    {"cell"},    {"method"},    {"partial"},      {"class"}, {"traceback"}, {"iterator"},
+    WEAK("ref"),   WEAK("proxy"), WEAK("callback"), WEAK("proxy-callback"),
+    {"tuple"},     {"item"},      {"member"},       {"deque"},
+    {"cell"},      {"method"},    {"partial"},      {"class"},
+    {"traceback"}, {"iterator"},
 };
 
 static const gh_root_set root_sets[] = {{"global", "p"}, {"state", "pp"}};

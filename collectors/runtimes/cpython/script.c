@@ -20,6 +20,7 @@ static const char carriers[] =
     "    _weakref.ref,\n"
     "    _weakref.proxy,\n"
     "    lambda target: _weakref.ref(target, lambda reference: None),\n"
+    "    lambda target: _weakref.proxy(target, lambda proxy: None),\n"
     "    *map(beside_address, (\n"
     "        lambda target: ((target,),),\n"
     "        lambda target: {0: target},\n"

@@ -53,7 +53,7 @@ typedef struct task {
 
 /* heap.c */
 void *open_heap(gh_host *host);
-void shut_down(void *heap);
+void shut_down(void *self);
 /* Runs `body` on the main stack, and leaves that as it was. Returns zero unless it throws. */
 gh_error_kind attempt(duk_safe_call_function body, task job);
 /* The same, and tells the checker of an error. */
@@ -66,14 +66,14 @@ void make_roots(duktape_heap *heap);
 void push_root(duktape_heap *heap, gh_slot slot);
 void pop_into_root(duktape_heap *heap, gh_slot slot);
 void copy(void *heap, gh_slot target, gh_slot source);
-gh_view peek_root(void *heap, gh_slot slot);
+gh_view peek_root(void *self, gh_slot slot);
 
 /* objects.c */
 bool allocate(void *heap, gh_slot target, uint32_t kind, uint32_t length, gh_node identity);
 void load(void *heap, gh_slot target, gh_place place);
-void store_data(void *heap, gh_place place, uint64_t word);
-gh_view peek_field(void *heap, gh_view object, gh_access access, uint32_t index);
-void end_peeks(void *heap);
+void store_data(void *self, gh_place place, uint64_t word);
+gh_view peek_field(void *self, gh_view object, gh_access access, uint32_t index);
+void end_peeks(void *self);
 
 /* edges.c. The holder is on top of the main stack. */
 void put_edge(duktape_heap *heap, uint32_t edge, gh_slot source);
@@ -87,6 +87,6 @@ gh_store_function store, store_by_define, store_by_delete, store_and_compact, st
 /* finalizers.c */
 duk_ret_t run_finalizer(duk_context *context);
 void attach_finalizer(void *heap, gh_slot object, gh_node identity);
-void revive(void *heap, gh_slot target);
+void revive(void *self, gh_slot target);
 
 #endif

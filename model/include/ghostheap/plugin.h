@@ -120,8 +120,8 @@ typedef struct gh_edge {
   bool weak;
   bool sets_weakness;     /* the holder is as weak as the target's kind says, instead of its own */
   bool cancels_finalizer; /* after a store to it, the holder's finalizer need not run */
-  gh_clearing cleared;    /* if it is weak */
   bool required;          /* it is never nil, and in a new object leads to that object */
+  gh_clearing cleared;    /* if it is weak */
   uint32_t max_offset;    /* it can hold an interior pointer, or a tag, of up to this many bytes */
   uint32_t targets;       /* bit i: it can lead to an object of kind i; zero is any kind */
 } gh_edge;
