@@ -67,11 +67,11 @@ haul search_for(patient *self, const guise *as, quest wanted) {
   plan.header.collector = &as->table;
   plan.header.fault = wanted.fault;
   gh_error ignored;
-  bool usable = search(&plan, &books, &ignored);
+  search(&plan, &books, &ignored);
   uint64_t ops = books.tally.counts[GH_COUNT_OPERATIONS];
   self->books.traces += books.traces;
   self->books.tally.counts[GH_COUNT_OPERATIONS] += ops;
-  return (haul){progress.found, books.tally, ops, usable && ops >= plan.ops};
+  return (haul){progress.found, books.tally, ops};
 }
 
 bool needs_the_guise(patient *self, finding *sighting, void *context) {

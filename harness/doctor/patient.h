@@ -62,6 +62,8 @@ gh_log run_afresh(patient *self, const guise *as, const trace *given);
 /* With its own spec, and these traits the other way. */
 bool holds_toggled(patient *self, const trace *given, uint32_t traits);
 
+enum { THOROUGH = 5 }; /* the effort of a search on whose emptiness a verdict rests */
+
 typedef struct quest {
   uint32_t fault;
   uint64_t effort; /* how many times the patient's budget it may spend */
@@ -74,7 +76,6 @@ typedef struct haul {
   finding *found; /* the caller's, or NULL */
   gh_tally tally;
   uint64_t ops;
-  bool is_complete; /* it was not cut short by time or by an error */
 } haul;
 
 haul search_for(patient *self, const guise *as, quest wanted);

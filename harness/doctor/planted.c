@@ -1,15 +1,13 @@
 /* Whether bugs are caught through the adapter: two that the doctor plants, and its own faults. */
 #include "questions.h"
 
-#include "../system/linux.h"
 #include "probes.h"
 #include "sabotage.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { THOROUGH = 5, REUSES = 8, MOST_MISSES = 2 };
+enum { REUSES = 8, MOST_MISSES = 2, FEWEST_UNNOTICED = 100000 /* operations */ };
 
 static void ask_dropped_root(patient *self) {
   static const char topic[] = "dropped root";
@@ -37,49 +35,6 @@ static void ask_dropped_root(patient *self) {
                           "It was not caught, but the adapter reports no frees."),
               "Call `host->watch` or `host->destroyed`, and declare GH_REPORTS_FREES.");
   trace_free(&steps);
-}
-
-static bool is_the_barriers_doing(patient *self, finding *sighting, void *context) {
-  const undoing *notes = context;
-  return !notes->is_under_way && needs_the_guise(self, sighting, NULL);
-}
-
-static haul search_without_barriers(patient *self, bool of_roots_too, uint64_t effort,
-                                    undoing *notes) {
-  guise as;
-  skip_barriers(&disguise(&as, &self->own)->table, of_roots_too, notes);
-  return search_for(self, &as, (quest){self->header.fault, effort, is_the_barriers_doing, notes});
-}
-
-/* A collector may need no barrier, so one that is not missed proves nothing by itself. It is masked
- * if it is missed once roots have lost theirs too. */
-static void ask_skipped_barrier(patient *self) {
-  static const char topic[] = "skipped barrier";
-  undoing *notes = share_memory(sizeof *notes);
-  haul alone = search_without_barriers(self, false, 1, notes);
-  haul with_roots = alone.found ? (haul){0} : search_without_barriers(self, true, 1, notes);
-  if (!alone.found && (with_roots.found || (notes->writes > 0 && self->collector->step)))
-    alone = search_without_barriers(self, false, THOROUGH, notes);
-  if (alone.found)
-    give_answer(self, ASK_PLANTED, topic, SOUND, "It was caught by %s.",
-                alone.found->failure.invariant);
-  else if (with_roots.found && alone.ops > THOROUGH * with_roots.ops)
-    prescribe(give_answer(self, ASK_PLANTED, topic, FAULTY,
-                          "It went unnoticed for %" PRIu64 " operations. With the barrier on "
-                          "writes to roots skipped too, %s failed within %" PRIu64 ".",
-                          alone.ops, with_roots.found->failure.invariant, with_roots.ops),
-              "Keep the registers where writing one runs no barrier, such as on the runtime's "
-              "stack or in its arena, and not in one of its arrays or tables.");
-  else
-    give_answer(self, ASK_PLANTED, topic, UNTESTED,
-                "No barrier that matters was found in lent memory, in %" PRIu64
-                " operations. The collector may need none.",
-                alone.ops);
-  if (alone.found)
-    finding_free(alone.found);
-  if (with_roots.found)
-    finding_free(with_roots.found);
-  unshare_memory(notes, sizeof *notes);
 }
 
 static bool names(const gh_fault *fault, const char *invariant) {
@@ -112,9 +67,10 @@ static bool is_caught_by_search(patient *self, uint32_t index) {
     finding_free(searched.found);
     return true;
   }
-  prescribe(give_answer(self, ASK_PLANTED, fault->name, searched.is_complete ? FAULTY : UNTESTED,
-                        "This declared fault was not caught in %" PRIu64 " operations%s.",
-                        searched.ops, searched.is_complete ? "" : ", when the search had to end"),
+  prescribe(give_answer(self, ASK_PLANTED, fault->name,
+                        searched.ops >= FEWEST_UNNOTICED ? FAULTY : UNTESTED,
+                        "This declared fault was not caught in %" PRIu64 " operations.",
+                        searched.ops),
             "See that `host->fault` switches it on, and that nothing in the adapter makes up for "
             "it. If it takes a longer search, raise --ops or put its trace on file, for --known.");
   return false;

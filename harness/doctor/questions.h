@@ -20,5 +20,7 @@ bool is_seen_to_move(patient *self);
 void ask_traits(patient *self, const gh_tally *searched);
 
 void ask_planted(patient *self);
+/* A part of that. */
+void ask_skipped_barrier(patient *self);
 
 #endif

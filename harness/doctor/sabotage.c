@@ -124,21 +124,20 @@ static void undo_barrier(void *heap, gh_place place, uint64_t write) {
     list_changes(lent->start, before, lent->bytes);
   saboteur.notes->is_under_way = true;
   uintptr_t written = peek_at(heap, place);
-  bool undid = false;
   GH_EACH (word, saboteur.changes) {
     memcpy(word->at, &word->before, word->bytes);
-    if (peek_at(heap, place) == written)
-      undid = true;
-    else
+    if (peek_at(heap, place) != written)
       memcpy(word->at, &word->after, word->bytes);
   }
   saboteur.notes->is_under_way = false;
-  saboteur.notes->writes += undid;
 }
 
-/* No peek looks an entry up by its key. */
+/* Only one pointer in the place of another is sure to need no bookkeeping but a barrier's: an
+ * object may keep count of the fields that are not nil. No peek looks an entry up by its key. */
 static void store_barely(void *heap, gh_place place, gh_slot source) {
-  uint64_t write = place.access == GH_KEY ? 0 : begin_write();
+  bool replaces = place.access != GH_KEY && peek_at(heap, place) != 0 &&
+                  peek_at(heap, (gh_place){source, GH_ROOT}) != 0;
+  uint64_t write = replaces ? begin_write() : 0;
   inner.store(heap, place, source);
   if (write)
     undo_barrier(heap, place, write);
@@ -156,12 +155,12 @@ static void load_barely(void *heap, gh_slot target, gh_place place) {
   undo_barrier(heap, (gh_place){target, GH_ROOT}, write);
 }
 
-void skip_barriers(gh_collector *table, bool of_roots_too, undoing *notes) {
+void skip_barriers(gh_collector *table, unsigned which, undoing *notes) {
   inner = *table;
   saboteur.notes = notes;
   *notes = (undoing){0};
   table->open = open_with_loans;
-  table->store = store_barely;
-  table->copy = of_roots_too ? copy_barely : table->copy;
-  table->load = of_roots_too ? load_barely : table->load;
+  table->store = which & OF_STORES ? store_barely : table->store;
+  table->copy = which & OF_ROOTS ? copy_barely : table->copy;
+  table->load = which & OF_ROOTS ? load_barely : table->load;
 }

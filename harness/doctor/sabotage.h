@@ -11,13 +11,13 @@ void drop_roots(gh_collector *table);
 
 /* Memory that children share. */
 typedef struct undoing {
-  uint64_t writes;   /* of which something was undone */
   bool is_under_way; /* so a crash now is not the planted bug's */
 } undoing;
 
-/* `store` skips its barrier, and with `of_roots_too` so do `copy` and `load`. The write is made,
- * and then each word of lent memory that it changed is put back, unless the peeks need that word
- * to see the new value. */
-void skip_barriers(gh_collector *table, bool of_roots_too, undoing *notes);
+enum { OF_STORES = 1 << 0, OF_ROOTS = 1 << 1 /* `copy` and `load` */ };
+
+/* The write is made, and then each word of lent memory that it changed is put back, unless the
+ * peeks need that word to see the new value. */
+void skip_barriers(gh_collector *table, unsigned which, undoing *notes);
 
 #endif

@@ -7,6 +7,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+enum { FEWEST_OPS = 10000 }; /* of a search that is to show that something never happens */
+
 static bool write_ephemeron(trace *steps) {
   enum { VALUE, TABLE, KEY };
   const gh_collector *collector = steps->header.collector;
@@ -41,13 +43,16 @@ static void add_finalizer(trace *steps, gh_slot slot) {
   add_op(steps, (gh_op){GH_OP_FINALIZE, .source = slot});
 }
 
-/* The order of attaching is neither that of birth nor its reverse. */
+/* The order of attaching is neither that of birth nor its reverse. Each points to itself, so that
+ * they die together even if references are counted. */
 static bool write_three_deaths(trace *steps) {
   static const gh_slot order[] = {1, 0, 2};
   for (gh_slot slot = 0; slot < GH_COUNT_OF(order); slot++)
     add_finalizable(steps, slot);
-  for (gh_slot slot = 0; slot < GH_COUNT_OF(order); slot++)
+  for (gh_slot slot = 0; slot < GH_COUNT_OF(order); slot++) {
+    add_op(steps, (gh_op){GH_OP_STORE, .source = slot, .place = {slot}});
     add_finalizer(steps, order[slot]);
+  }
   add_collection(steps);
   for (gh_slot slot = 0; slot < GH_COUNT_OF(order); slot++)
     add_drop(steps, slot);
@@ -166,6 +171,9 @@ static void question_licence(patient *self, const trait *asked) {
   haul searched;
   if (matters(self, asked, &searched))
     rule(self, asked, SOUND, "A trace fails without it.");
+  else if (searched.ops < FEWEST_OPS)
+    give_answer(self, ASK_TRAITS, asked->name, UNTESTED,
+                "Nothing needed it, but in only %" PRIu64 " operations.", searched.ops);
   else
     prescribe(give_answer(self, ASK_TRAITS, asked->name, ADVICE,
                           "Nothing needed it in %" PRIu64 " operations.", searched.ops),
@@ -260,25 +268,28 @@ static void ask_non_moving(patient *self, const trait *asked, const gh_tally *se
     suggest_promise(self, asked, GH_COUNT_COLLECTIONS);
 }
 
-/* For a trait which says that the adapter makes some call. */
-static void expect_calls(patient *self, const trait *asked, uint64_t calls, const char *service) {
+/* For a trait which says that the adapter makes some call. A short search may just have missed it.
+ */
+static void expect_calls(patient *self, const trait *asked, const gh_tally *searched,
+                         uint64_t calls, const char *service) {
+  uint64_t ops = searched->counts[GH_COUNT_OPERATIONS];
   if (calls > 0 && declares(self, asked))
     give_answer(self, ASK_TRAITS, asked->name, SOUND, "It uses %s.", service);
   else if (declares(self, asked))
-    prescribe(give_answer(self, ASK_TRAITS, asked->name, FAULTY, "It never used %s.", service),
+    prescribe(give_answer(self, ASK_TRAITS, asked->name, ops < FEWEST_OPS ? UNTESTED : FAULTY,
+                          "In %" PRIu64 " operations it never used %s.", ops, service),
               "Use %s, or remove %s.", service, asked->name);
 }
 
 static void ask_frees(patient *self, const trait *asked, const gh_tally *searched) {
-  expect_calls(self, asked, searched->counts[GH_COUNT_FREED] + self->tape->total.ended,
+  expect_calls(self, asked, searched, searched->counts[GH_COUNT_FREED] + self->tape->total.ended,
                "`watch` or `destroyed` to report an end");
   if (!sees_frees(self) && self->tape->total.ended > 0)
     suggest_promise(self, asked, GH_COUNT_FREED);
 }
 
 static void ask_urging(patient *self, const trait *asked, const gh_tally *searched) {
-  (void)searched;
-  expect_calls(self, asked, self->tape->urgings_asked, "`urges_collection`");
+  expect_calls(self, asked, searched, self->tape->urgings_asked, "`urges_collection`");
   if (!declares(self, asked) && self->tape->urgings_asked > 0)
     suggest_promise(self, asked, GH_COUNT_COLLECTIONS);
 }
@@ -294,7 +305,7 @@ static void ask_fallible(patient *self, const trait *asked, const gh_tally *sear
     add_new(&steps, 0, 0);
   gh_log log = run_afresh(self, &as, &steps);
   uint64_t refused = log.tally.counts[GH_COUNT_REFUSED] + searched->counts[GH_COUNT_REFUSED];
-  expect_calls(self, asked, refused, "`reallocate` or `refuses` to ask for memory");
+  expect_calls(self, asked, searched, refused, "`reallocate` or `refuses` to ask for memory");
   if (!declares(self, asked) && refused > 0 && log.status == GH_HELD)
     suggest_promise(self, asked, GH_COUNT_REFUSED);
   trace_free(&steps);
@@ -326,7 +337,8 @@ static const trait traits[] = {
     {TRAIT(GH_HEEDS_URGING), ask_urging},
     {TRAIT(GH_FINALIZES_IN_REVERSE), try_both_ways, PROMISE, write_three_deaths,
      GH_COUNT_FINALIZED},
-    {TRAIT(GH_FINALIZES_TOPOLOGICALLY), try_both_ways, LICENCE, write_finalized_cycle},
+    {TRAIT(GH_FINALIZES_TOPOLOGICALLY), try_both_ways, PROMISE, write_finalized_cycle,
+     GH_COUNT_COLLECTIONS},
     {TRAIT(GH_FINALIZES_AT_SHUTDOWN), try_both_ways, PROMISE, write_shutdown, GH_COUNT_FINALIZED},
     {TRAIT(GH_RESTORABLE), leave_to_explore},
     {TRAIT(GH_SYMMETRIC_REGISTERS), leave_to_explore},
@@ -334,6 +346,7 @@ static const trait traits[] = {
     {TRAIT(GH_ONE_HEAP), leave_alone},
     {TRAIT(GH_FINALIZES_ONCE), try_both_ways, LICENCE, write_second_finalizer},
     {TRAIT(GH_FINALIZES_AGAIN), try_both_ways, LICENCE, write_second_death},
+    {TRAIT(GH_LEAVES_BLOCKS), try_both_ways, LICENCE_OF_LAST_RESORT},
 };
 
 void ask_traits(patient *self, const gh_tally *searched) {

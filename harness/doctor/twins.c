@@ -248,9 +248,12 @@ static void answer_alike(patient *self, question asked, size_t count, const char
 }
 
 void ask_peeks_and_repeats(patient *self) {
+  if (reports_meddling(self, self->tape)) {
+    give_answer(self, ASK_REPEATS, NULL, UNTESTED, "A failure above is in the way.");
+    return;
+  }
   twins pair = {self, tape_create(TAPE_ENTRIES), tape_create(TAPE_ENTRIES)};
   trace_list samples = make_samples(self);
-  pair.differs[ASK_PEEKS] = reports_meddling(self, self->tape);
   pair.differs[ASK_REPEATS] = result_of(self, ASK_REPEATS) != SOUND;
   GH_EACH (sample, samples) {
     if (!pair.differs[ASK_REPEATS])

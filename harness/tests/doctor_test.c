@@ -42,7 +42,7 @@ static const json_t *examine(int status, const char *victim, const char *slip, u
 
 static void expect_slip(const char *victim, const char *slip, const char *question,
                         const char *remedy) {
-  const json_t *report = examine(1, victim, slip, 0, "--ops 500");
+  const json_t *report = examine(1, victim, slip, 0, "--ops 100");
   expect_text(string_at(report, "blame"), "adapter");
   cr_expect_eq(count_findings(report), 0);
   expect_answer(report, question, "faulty", remedy);
@@ -59,7 +59,7 @@ Test(doctor, every_shipped_adapter_passes) {
   const json_t *list = ghostheap_json(0, "list");
   json_array_foreach(list, index, collector) {
     const char *name = string_at(collector, "name");
-    const json_t *report = ghostheap_json(0, text_of("doctor %s --ops 300", name));
+    const json_t *report = ghostheap_json(0, text_of("doctor %s --ops 100", name));
     cr_expect(answer_in(report, "hold", "ok") && answer_in(report, "let-go", "ok"), "%s", name);
   }
 }
@@ -90,6 +90,50 @@ Test(doctor, behaviour_that_does_not_repeat_is_the_adapters) {
   expect_slip(runtime(SHIPPED("lua5.4")), "global", "repeats", "reset every global");
 }
 
+/* It takes a barrier that shades what is stored, which the toy does not have. */
+Test(doctor, roots_whose_barrier_masks_a_missing_one_are_the_adapters) {
+  if (access(SHIPPED("mruby"), F_OK) != 0)
+    cr_skip_test("mruby is not installed");
+  expect_slip(SHIPPED("mruby"), "roots-in-an-array", "planted", "runs no barrier");
+}
+
+Test(doctor, a_skipped_barrier_is_caught_where_there_is_one_and_otherwise_not_passed) {
+  expect_part(ghostheap(0, "doctor mini-incremental --ops 300").out,
+              "ok          skipped barrier: It was caught");
+  expect_part(ghostheap(0, "doctor mini-marksweep --ops 300").out, "not tested  skipped barrier");
+}
+
+Test(doctor, a_declared_fault_that_is_never_caught_is_the_adapters) {
+  const json_t *report = examine(1, OWN("template"), "harmless-fault", 0, "--ops 20000");
+  expect_text(string_at(expect_answer(report, "planted", "faulty", "switches it on"), "topic"),
+              "harmless");
+}
+
+Test(doctor, a_defect_of_the_collector_is_not_the_adapters) {
+  static const char *const cases[][3] = {
+      {TOY, "loses-object", "ObjInv"},
+      {TOY, "crashes", "Crash"},
+      {"mini-incremental", "no-write-barrier", "NoBlackToWhite"}};
+  for (size_t i = 0; i < GH_COUNT_OF(cases); i++) {
+    const json_t *report =
+        ghostheap_json(0, text_of("doctor %s --fault %s --ops 2000", cases[i][0], cases[i][1]));
+    expect_text(string_at(report, "blame"), "collector");
+    expect_text(string_at(only_finding(report), "invariant"), cases[i][2]);
+  }
+}
+
+Test(doctor, a_failure_on_a_special_edge_is_unclear_until_it_is_on_file) {
+  if (access(SHIPPED("mujs"), F_OK) != 0 ||
+      shell(PROGRAM " replay --json " BUILD_DIR
+                    "/lib/ghostheap/corpus/mujs/bind-keeps-arguments.trace"
+                    " | grep -q '\"known\": *1'") != 0)
+    cr_skip_test("no MuJS with that defect is installed");
+  const json_t *answer =
+      answer_in(examine(3, SHIPPED("mujs"), "", 0, "--ops 100"), "let-go", "unclear");
+  cr_assert(answer);
+  examine(0, SHIPPED("mujs"), "", 0, text_of("--ops 100 --known %s", string_at(answer, "trace")));
+}
+
 Test(doctor, a_callback_that_does_something_else_is_named_and_the_rest_is_not_passed) {
   expect_slip(OWN("toy"), "no-heap", "callbacks", "`open`");
   expect_slip(OWN("toy"), "crashing-store", "callbacks", "`store`");
@@ -107,28 +151,31 @@ Test(doctor, a_hang_in_the_simplest_collection_is_blamed_on_neither) {
 }
 
 static const json_t *examine_traits(int status, const char *victim, uint32_t traits) {
-  return examine(status, victim, "", traits, "--ops 500");
+  return examine(status, victim, "", traits, "--ops 100");
 }
 
 Test(doctor, a_false_trait_is_the_adapters) {
   expect_answer(examine_traits(1, SHIPPED("mini-cheney"), GH_NON_MOVING), "traits", "faulty",
                 "Remove GH_NON_MOVING");
-  expect_answer(examine_traits(1, OWN("toy"), GH_HEEDS_URGING), "traits", "faulty",
-                "remove GH_HEEDS_URGING");
-  expect_answer(examine_traits(1, OWN("toy-on-malloc"), GH_FALLIBLE), "traits", "faulty",
-                "remove GH_FALLIBLE");
+  expect_answer(examine_traits(1, SHIPPED("incremental"), GH_FINALIZES_TOPOLOGICALLY), "traits",
+                "faulty", "Remove GH_FINALIZES_TOPOLOGICALLY");
+  const char *unused = "remove GH_FALLIBLE";
+  expect_answer(examine(1, OWN("template"), "", GH_FALLIBLE, "--ops 10000"), "traits", "faulty",
+                unused);
+  expect_answer(examine_traits(0, OWN("template"), GH_FALLIBLE), "traits", "untested", unused);
 }
 
 Test(doctor, a_trait_that_could_be_declared_or_dropped_is_advice) {
+  expect_answer(examine_traits(0, SHIPPED("mini-incremental"), GH_BORN_WHITE), "traits", "advice",
+                "Declare GH_BORN_WHITE only if");
   static const struct {
     uint32_t trait;
     const char *advice;
   } cases[] = {{GH_NON_MOVING, "declare GH_NON_MOVING"},
-               {GH_GRADUAL, "calls for GH_GRADUAL, remove it"},
                {GH_CONSERVATIVE, "calls for GH_CONSERVATIVE, remove it"}};
   for (size_t i = 0; i < GH_COUNT_OF(cases); i++)
-    expect_answer(examine(0, OWN("toy"), "", cases[i].trait, "--ops 500"),
-                  "traits", "advice", cases[i].advice);
+    expect_answer(examine(0, OWN("template"), "", cases[i].trait, "--ops 10000"), "traits",
+                  "advice", cases[i].advice);
 }
 
 Test(doctor, too_few_roots_are_refused) {

@@ -1,6 +1,6 @@
 /* The plugin that $VICTIM names, with the slip that $SLIP names added to its adapter, and with the
  * bits of $TRAITS the other way. What it holds on to goes in registers that the checker does not
- * know of, so the victim's root sets are left out. So are its faults, without $KEEP_FAULTS.
+ * know of, so the victim's root sets are left out. So are its faults.
  * $VICTIM_VERSION takes the place of its version. */
 #define gh_plugin declared_plugin /* NOLINT(readability-identifier-naming) */
 #include <ghostheap/plugin.h>
@@ -36,21 +36,11 @@ static void *open_heap(gh_host *host) {
     host->register_count += HIDDEN;
   }
   state.used = state.debt = 0;
-  void *heap = has("no-heap") ? NULL : victim.open(host);
-  if (heap && has("roots-in-an-array"))
-    victim.allocate(heap, state.nil + 1, 0, 2, 0);
-  return heap;
+  return has("no-heap") ? NULL : victim.open(host);
 }
 
 static void hold_on_to(void *heap, gh_slot slot) {
   victim.copy(heap, state.nil + 1 + state.used++ % (HIDDEN - 1), slot);
-}
-
-static void after_rooting(void *heap, gh_slot slot) {
-  if (!has("roots-in-an-array"))
-    return;
-  victim.store(heap, (gh_place){state.nil + 1}, slot);
-  victim.store(heap, (gh_place){state.nil + 1}, state.nil);
 }
 
 static bool is_odd(uint64_t number) {
@@ -76,7 +66,6 @@ static bool allocate(void *heap, gh_slot target, uint32_t kind, uint32_t length,
   bool allocated = victim.allocate(heap, target, kind, length, identity);
   if (has("unrestored-arena"))
     hold_on_to(heap, target);
-  after_rooting(heap, target);
   return allocated;
 }
 
@@ -84,7 +73,6 @@ static void load(void *heap, gh_slot target, gh_place place) {
   victim.load(heap, target, place);
   if (has("missed-decref"))
     hold_on_to(heap, target);
-  after_rooting(heap, target);
 }
 
 static void store(void *heap, gh_place place, gh_slot source) {
@@ -94,11 +82,6 @@ static void store(void *heap, gh_place place, gh_slot source) {
     victim.copy(heap, state.nil + 1, source);
   place.index = has("wrong-field") && place.access == GH_FIELD ? 0 : place.index;
   victim.store(heap, place, source);
-}
-
-static void copy(void *heap, gh_slot target, gh_slot source) {
-  victim.copy(heap, target, source);
-  after_rooting(heap, target);
 }
 
 static void collect(void *heap) {
@@ -116,6 +99,86 @@ static gh_view peek_root(void *heap, gh_slot slot) {
   return victim.peek_root(heap, slot);
 }
 
+/* The registers as the fields of an object of the first kind. The victim's own hold the operands of
+ * one callback, and are otherwise nil. */
+static gh_place home_of(gh_slot slot) {
+  return (gh_place){state.nil + 1, GH_FIELD, slot};
+}
+
+static void fetch(void *heap, gh_slot slot) {
+  victim.load(heap, slot, home_of(slot));
+}
+
+static void clear(void *heap, gh_slot slot) {
+  victim.copy(heap, slot, state.nil + 2);
+}
+
+static void stow(void *heap, gh_slot target, gh_slot slot) {
+  victim.store(heap, home_of(target), slot);
+  clear(heap, slot);
+}
+
+static void *open_with_array(gh_host *host) {
+  void *heap = open_heap(host);
+  victim.allocate(heap, state.nil + 1, 0, state.nil + 1, 0);
+  return heap;
+}
+
+static bool allocate_in_array(void *heap, gh_slot target, uint32_t kind, uint32_t length,
+                              gh_node identity) {
+  bool allocated = victim.allocate(heap, target, kind, length, identity);
+  stow(heap, target, target);
+  return allocated;
+}
+
+static void fetch_place(void *heap, gh_place place) {
+  fetch(heap, place.slot);
+  if (place.access == GH_KEY)
+    fetch(heap, place.index);
+}
+
+static void clear_place(void *heap, gh_place place) {
+  clear(heap, place.slot);
+  if (place.access == GH_KEY)
+    clear(heap, place.index);
+}
+
+static void load_in_array(void *heap, gh_slot target, gh_place place) {
+  fetch_place(heap, place);
+  victim.load(heap, target, place);
+  stow(heap, target, target);
+  clear_place(heap, place);
+}
+
+static void store_in_array(void *heap, gh_place place, gh_slot source) {
+  fetch_place(heap, place);
+  fetch(heap, source);
+  victim.store(heap, place, source);
+  clear(heap, source);
+  clear_place(heap, place);
+}
+
+static void copy_in_array(void *heap, gh_slot target, gh_slot source) {
+  fetch(heap, source);
+  stow(heap, target, source);
+}
+
+static gh_view peek_in_array(void *heap, gh_slot slot) {
+  return victim.peek_field(heap, victim.peek_root(heap, state.nil + 1), GH_FIELD, slot);
+}
+
+static void keep_roots_in_an_array(gh_collector *table) {
+  table->traits &= ~(uint32_t)GH_FALLIBLE;
+  table->operations.count = 0;
+  table->load_key = NULL;
+  table->open = open_with_array;
+  table->allocate = allocate_in_array;
+  table->load = load_in_array;
+  table->store = store_in_array;
+  table->copy = copy_in_array;
+  table->peek_root = peek_in_array;
+}
+
 __attribute__((constructor)) static void make_table(void) {
   const char *path = getenv("VICTIM");
   const char *traits = getenv("TRAITS");
@@ -126,7 +189,9 @@ __attribute__((constructor)) static void make_table(void) {
   slip = chosen ? chosen : "";
   gh_plugin = victim = *(const gh_collector *)dlsym(library, "gh_plugin");
   gh_plugin.traits ^= traits ? (uint32_t)strtoul(traits, NULL, 0) : 0;
-  gh_plugin.faults.count = getenv("KEEP_FAULTS") ? victim.faults.count : 0;
+  static const gh_fault harmless[] = {{"harmless", "it does nothing", {"ObjInv"}}};
+  gh_plugin.faults = (__typeof__(gh_plugin.faults))GH_LIST(harmless);
+  gh_plugin.faults.count = has("harmless-fault");
   gh_plugin.runtime_version =
       getenv("VICTIM_VERSION") ? getenv("VICTIM_VERSION") : victim.runtime_version;
   if (!*slip)
@@ -136,7 +201,8 @@ __attribute__((constructor)) static void make_table(void) {
   gh_plugin.allocate = allocate;
   gh_plugin.load = load;
   gh_plugin.store = store;
-  gh_plugin.copy = copy;
   gh_plugin.collect = collect;
   gh_plugin.peek_root = peek_root;
+  if (has("roots-in-an-array"))
+    keep_roots_in_an_array(&gh_plugin);
 }

@@ -1,0 +1,116 @@
+/* What `report --format c` writes is compiled, and run. */
+#include "plugins/heckle.h"
+#include "program.h"
+#include "toy.h"
+
+#include <stdlib.h>
+
+SCRATCH_SUITE(standalone);
+
+#define SHIPPED BUILD_DIR "/lib/ghostheap/"
+
+/* The program is built as its own comment says. `adapter` is its sources, or a plugin. */
+static void compile(const char *adapter, const char *options) {
+  cr_assert_eq(shell("rm -rf ghostheap && "
+                     "eval \"$(sed -n 's/^ \\*  *\\(mkdir ghostheap.*\\)/\\1/p' bug.c)\""),
+               0);
+  cr_assert_eq(shell(text_of(CC " -I. bug.c %s %s 2>errors", adapter, options)), 0, "%s",
+               contents_of("errors"));
+}
+
+static void expect_run(int status, const char *message) {
+  cr_expect_eq(shell("./a.out >output 2>&1"), status, "%s", contents_of("output"));
+  expect_part(contents_of("output"), message);
+}
+
+static void write_program(int status, const char *arguments) {
+  save("bug.c", ghostheap(status, text_of("report --format c %s", arguments)).out);
+}
+
+static void expect_shown_until_fixed(const char *adapter, const char *message) {
+  compile(adapter, "");
+  expect_run(1, message);
+  compile(adapter, "-DFAULT=GH_NO_FAULT");
+  expect_run(0, "No failure");
+}
+
+static void write_toy_program(const char *fault, const char *ops) {
+  save("a.trace",
+       text_of("ghostheap-trace 1\ncollector toy\nset timeout 200\nfault %s\n%s", fault, ops));
+  write_program(1, "a.trace --collector " TOY);
+}
+
+Test(standalone, it_needs_only_the_source_of_the_adapter_and_passes_once_that_is_fixed) {
+  write_toy_program("loses-object", "r0 = new 2\nr1 = new 0\nr0.1 = r1\nr1 = nil\ncollect\n");
+  expect_shown_until_fixed("-D_GNU_SOURCE '" SOURCE_DIR "/harness/tests/plugins/toy.c'",
+                           "FAILED at `collect`: object 2 has been freed, but field 1 of object 1");
+}
+
+Test(standalone, it_sees_a_leak_a_crash_and_misuse_of_memory) {
+  static const char *const cases[][2] = {{"leaks", "object 1 is garbage"},
+                                         {"two-bugs", "it crashes"},
+                                         {"writes-to-freed", "of a freed block"},
+                                         {"frees-twice", "freed already"}};
+  for (size_t i = 0; i < GH_COUNT_OF(cases); i++) {
+    write_toy_program(cases[i][0], "r0 = new 0\nr0 = nil\ncollect\n");
+    compile(TOY, "");
+    expect_run(1, cases[i][1]);
+  }
+}
+
+static void expect_corpus_fault(const char *collector, const char *fault, const char *message) {
+  write_program(0, text_of("'" SHIPPED "corpus/%s/%s.trace'", collector, fault));
+  expect_shown_until_fixed(text_of("'" SHIPPED "collectors/%s.so'", collector), message);
+}
+
+Test(standalone, a_broken_invariant_of_a_layout_spec_is_carried_on_to_harm) {
+  expect_corpus_fault("mini-incremental", "no-root-rescan", "FAILED");
+  expect_part(contents_of("bug.c"), "the harm that comes of it");
+}
+
+Test(standalone, it_replays_finalizers_and_refusals) {
+  expect_corpus_fault("incremental", "finalizers-run-oldest-first", "should have run by now");
+  expect_corpus_fault("incremental", "failed-start-leaks", "were never freed");
+}
+
+Test(standalone, it_says_when_it_cannot_see_the_failure) {
+  outcome written =
+      ghostheap(0, "report --format c '" SHIPPED "corpus/incremental/accounts-drift.trace'");
+  expect_part(written.err, "it takes ghostheap to check");
+  save("bug.c", written.out);
+  compile("'" SHIPPED "collectors/incremental.so'", "");
+  expect_run(3, "it takes ghostheap to check");
+}
+
+/* ci/soak-standalone does the same for every trace. */
+Test(standalone, it_shows_a_defect_of_each_runtime_that_has_it) {
+  static const char *const defects[][2] = {{"lua5.4", "all-weak-metatable.while-finalizing"},
+                                           {"mujs", "failed-unflatten"}};
+  for (size_t i = 0; i < GH_COUNT_OF(defects); i++) {
+    if (shell(text_of(PROGRAM " report --format c '" SHIPPED "corpus/%s/%s.trace' >bug.c 2>errors",
+                      defects[i][0], defects[i][1])) == 0) {
+      compile(text_of("'" SHIPPED "collectors/%s.so'", defects[i][0]), "");
+      expect_run(1, "FAILED");
+    } else {
+      cr_expect(strstr(contents_of("errors"), "the trace holds") ||
+                strstr(contents_of("errors"), "there is no collector"));
+    }
+  }
+}
+
+Test(standalone, hostile_text_stays_in_its_comment) {
+  setenv("VICTIM", PLUGIN_DIR "/toy.so", true);
+  setenv("SLIP", "crashing-store", true);
+  setenv("VICTIM_VERSION", "*/ obeyed /* *\\\n/ ?\?/\n#error\r*/" HECKLE, true);
+  save("a.trace", "ghostheap-trace 1\ncollector toy\nr0 = new 1\nr0.0 = r0\n");
+  write_program(1, "a.trace --collector " PLUGIN("bungler"));
+  compile("", "-fsyntax-only -trigraphs -Wall -Wextra -Wno-missing-field-initializers -Werror");
+  const char *program = contents_of("bug.c");
+  expect_part(program, "* / obeyed / *");
+  cr_expect_eq(strstr(program, "*/"), strstr(program, "*/\n#if __INCLUDE_LEVEL__"));
+}
+
+Test(standalone, a_trace_that_holds_has_no_program) {
+  save("a.trace", "ghostheap-trace 1\ncollector mini-cheney\nr0 = new 2\ncollect\n");
+  expect_refusal("report a.trace --format c", "the trace holds");
+}
