@@ -131,20 +131,24 @@ static void compile(void *heap) {
   perform(heap, compile_script, "(function (a) { return [a, 1.5, 'text', function () {}] })");
 }
 
-static void iterate_over_first(mujs_heap *heap, const void *unused) {
+/* Only the iterator holds the object. */
+static void iterate_over_pair(mujs_heap *heap, const void *unused) {
   (void)unused;
-  mujs_push_root(heap, 0);
-  if (js_isobject(heap->state, -1)) {
-    js_pushiterator(heap->state, -1, 0);
-    while (js_nextiterator(heap->state, -1))
-      mujs_collect_if_urged(heap);
-    js_pop(heap->state, 1);
+  js_State *state = heap->state;
+  js_newobject(state);
+  for (int i = 0; i < 2; i++) {
+    js_pushundefined(state);
+    js_setindex(state, -2, i);
   }
-  js_pop(heap->state, 1);
+  js_pushiterator(state, -1, 1);
+  js_rot2pop1(state);
+  while (js_nextiterator(state, -1))
+    mujs_collect_if_urged(heap);
+  js_pop(state, 1);
 }
 
 static void iterate(void *heap) {
-  perform(heap, iterate_over_first, NULL);
+  perform(heap, iterate_over_pair, NULL);
 }
 
 static void push(void *self, uint32_t set, uint32_t frame) {
