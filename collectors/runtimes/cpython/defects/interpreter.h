@@ -25,15 +25,15 @@ static inline void release(void *context, void *block) {
   probe_reallocate(block, 0);
 }
 
-/* The raw allocator is left alone, since CPython frees some of that with the C library's. */
+static PyMemAllocatorEx probe_allocator = {NULL, allocate, allocate_zeroed, reallocate, release};
+
 static inline bool start_interpreter(void) {
-  PyMemAllocatorEx allocator = {NULL, allocate, allocate_zeroed, reallocate, release};
   PyPreConfig early;
   PyConfig config;
   PyPreConfig_InitIsolatedConfig(&early);
   Py_PreInitialize(&early);
-  PyMem_SetAllocator(PYMEM_DOMAIN_MEM, &allocator);
-  PyMem_SetAllocator(PYMEM_DOMAIN_OBJ, &allocator);
+  PyMem_SetAllocator(PYMEM_DOMAIN_MEM, &probe_allocator);
+  PyMem_SetAllocator(PYMEM_DOMAIN_OBJ, &probe_allocator);
   PyConfig_InitIsolatedConfig(&config);
   config.site_import = 0;
   config.use_hash_seed = 1;
