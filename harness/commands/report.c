@@ -74,19 +74,19 @@ static bool write_c(const report *self, gh_error *error) {
 enum { DRAWN = 16, FIELDS_DRAWN = 6, DUMPED = 10000, FIELDS_DUMPED = 4096 };
 enum { RECALLED = 64, PAGE_REACH = 400 }; /* moments */
 
-static const char *const format_names[] = {"text", "json", "dot", "svg", "html", "c", NULL};
-
 static const struct {
   bool (*write)(const report *self, gh_error *error);
   uint64_t object_limit;
   shot_list shots;
 } formats[] = {
-    {write_text, LARGEST_CAST, {.most_objects = DRAWN, DRAWN, RECALLED}},
-    {write_json, LARGEST_CAST, {.most_objects = DUMPED, FIELDS_DUMPED, RECALLED}},
-    {write_dot, LARGEST_CAST, {.most_objects = DRAWN, FIELDS_DRAWN, RECALLED}},
-    {write_svg, LARGEST_FILMED, {.most_objects = DRAWN, FIELDS_DRAWN, RECALLED}},
-    {write_html, LARGEST_FILMED, {.most_objects = DRAWN, FIELDS_DRAWN, PAGE_REACH, PAGE_REACH}},
-    {write_c, LARGEST_CAST, {.most_objects = 1}},
+    [FORMAT_TEXT] = {write_text, LARGEST_CAST, {.most_objects = DRAWN, DRAWN, RECALLED}},
+    [FORMAT_JSON] = {write_json, LARGEST_CAST, {.most_objects = DUMPED, FIELDS_DUMPED, RECALLED}},
+    [FORMAT_DOT] = {write_dot, LARGEST_CAST, {.most_objects = DRAWN, FIELDS_DRAWN, RECALLED}},
+    [FORMAT_SVG] = {write_svg, LARGEST_FILMED, {.most_objects = DRAWN, FIELDS_DRAWN, RECALLED}},
+    [FORMAT_HTML] = {write_html,
+                     LARGEST_FILMED,
+                     {.most_objects = DRAWN, FIELDS_DRAWN, PAGE_REACH, PAGE_REACH}},
+    [FORMAT_C] = {write_c, LARGEST_CAST, {.most_objects = 1}},
 };
 
 static bool read_step(const char *text, step *wanted, gh_error *error) {
@@ -114,7 +114,7 @@ static bool read_centre(const char *text, gh_node *centre, gh_error *error) {
 
 static bool read_request(const options *given, uint64_t *format, shot_list *shots,
                          gh_error *error) {
-  if (!choice_option(given, OPTION_FORMAT, format_names, format, error))
+  if (!choice_of(given, OPTION_FORMAT, format, error))
     return false;
   *shots = formats[*format].shots;
   uint64_t objects = shots->most_objects;
@@ -175,7 +175,7 @@ static exit_code report_on(const options *given, const script *chosen, uint64_t 
 }
 
 exit_code command_report(const options *given) {
-  uint64_t format = 0;
+  uint64_t format = FORMAT_TEXT;
   shot_list shots;
   script_list scripts = {0};
   gh_error error;

@@ -234,11 +234,13 @@ static json_t *concrete_object(const viewfinder *view, gh_node node, uintptr_t a
 }
 
 /* A region keeps one address for each node, so any others have to be searched for. */
-static void add_aliases(json_t *objects, const viewfinder *view, const gh_region *region,
-                        gh_node node) {
-  size_t room = view->most_fields;
-  for (gh_region_cursor at = gh_region_start(region); room > 0 && gh_region_next(&at);) {
-    if (gh_region_get(region, at.address) == node && gh_region_locate(region, node) != at.address) {
+static void add_aliases(json_t *objects, const viewfinder *view, const gh_region *region) {
+  gh_region_cursor at = gh_region_start(region);
+  for (size_t room = view->cast->count; region->aliased && room > 0 && gh_region_next(&at);) {
+    gh_node node = gh_region_get(region, at.address);
+    if (gh_region_locate(region, node) != at.address &&
+        gh_region_locate(&state_of(view)->to_abs, node) != at.address &&
+        find_in_cast(view->cast, node)) {
       json_array_append_new(objects, concrete_object(view, node, at.address));
       room--;
     }
@@ -255,10 +257,6 @@ static void add_copies(json_t *objects, const viewfinder *view, gh_node node) {
     json_array_append_new(objects, concrete_object(view, node, original));
   if (copy != 0 && copy != original)
     json_array_append_new(objects, concrete_object(view, node, copy));
-  if (state->to_abs.aliased)
-    add_aliases(objects, view, &state->to_abs, node);
-  if (state->r2.aliased)
-    add_aliases(objects, view, &state->r2, node);
 }
 
 static json_t *variable_json(const viewfinder *view, size_t export) {
@@ -285,6 +283,8 @@ static json_t *concrete_json(const viewfinder *view) {
       add_copies(objects, view, view->cast->nodes[i]);
     omitted -= gh_region_locate(&state->to_abs, view->cast->nodes[i]) != 0;
   }
+  add_aliases(objects, view, &state->to_abs);
+  add_aliases(objects, view, &state->r2);
   for (size_t i = 0; i < count_exports(view); i++) {
     const gh_memory *memory = &state->memories[i];
     if (is_variable(view, i))

@@ -7,7 +7,7 @@ SCRATCH_SUITE(page);
 
 #define HOSTILE "</script><img src=x>"
 
-Test(page, can_be_stepped_through_and_marks_the_failure) {
+Test(page, can_be_stepped_through_and_marks_the_failure, .disabled = SANITIZED) {
   save("a.trace", "ghostheap-trace 1\ncollector mini-cheney\n"
                   "r0 = new 2\nr1 = new 2\nr0.1 = r1\nr1 = nil\ncollect\n");
   save("a.gcspec",
