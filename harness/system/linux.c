@@ -4,6 +4,7 @@
 
 #include <alloca.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <malloc.h>
 #include <sched.h>
 #include <signal.h>
@@ -24,11 +25,12 @@ __attribute__((visibility("default"))) time_t time(time_t *timer) {
   return FIXED_TIME;
 }
 
+/* It is asked for once, since a build or an upgrade may replace the file during a run. */
 char *own_path(void) {
-  char *path = realpath("/proc/self/exe", NULL);
-  if (!path)
+  static char path[PATH_MAX];
+  if (!*path && !realpath("/proc/self/exe", path))
     die_of("find the program's own folder");
-  return path;
+  return gh_format("%s", path);
 }
 
 void fix_addresses(char **argv) {
