@@ -198,10 +198,11 @@ static const char *color_of(const viewfinder *view, uintptr_t address) {
 
 /* Nil is worth showing only in an object that has been copied. */
 static json_t *forward_json(const viewfinder *view, gh_node node, uintptr_t address) {
-  uintptr_t copy = gh_region_locate(&state_of(view)->r2, node);
+  const gh_region *copies = &state_of(view)->r2;
+  bool is_original = gh_region_locate(copies, node) != 0 && gh_region_get(copies, address) != node;
   uint64_t word;
   if (!gh_observe(view->checker, GH_LENS_FORWARDEE, address, 0, &word) ||
-      (word == 0 && (copy == 0 || copy == address)))
+      (word == 0 && !is_original))
     return json_null();
   return word_json(view, word, (gh_value){.node = node, .role = GH_ROLE_POINTER});
 }

@@ -112,7 +112,8 @@ static void tell_of_node(FILE *out, const json_t *frame, const json_t *node) {
   if (copies > 1)
     fprintf(out, " It is at %zu addresses.", copies);
   EACH_ITEM(copy, heap_list(frame, "concrete", "objects")) {
-    if (number_in(copy, "node") == number_in(node, "node") && member(copy, "forward")) {
+    if (number_in(copy, "node") == number_in(node, "node") &&
+        json_is_false(member(member(copy, "forward"), "agrees"))) {
       put_place(out, " Its forwarding pointer at ", copy);
       fputc(' ', out);
       put_content(out, frame, member(copy, "forward"));

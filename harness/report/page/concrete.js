@@ -155,12 +155,13 @@ const cellText = (word, isData) => {
 function drawCell({chapter, cells, arrows}, word, {name, role, x, y, column, changed}) {
   const middle = x + ROW.cell / 2;
   const manner = {fails: word.fails, changed, weak: role === "weak", forward: role === "forward"};
+  const text = cellText(word, role === "data");
   const isIdle = word.word === "0" && role !== "forward";
   cells.push(svg("g", {class: classes({cell: true, idle: isIdle, ...manner})},
     tooltip(`${name} = ${word.word === null ? "unknown" : word.word}`),
     svg("rect", {x, y, width: ROW.cell, height: ROW.height}),
     label("name", middle, y + 14, clip(name, 10)),
-    label("value", middle, y + 31, cellText(word, role === "data")),
+    label(classes({value: true, long: text.length > 7}), middle, y + 31, text),
     badge(manner, {x: x + ROW.cell - 9, y: y - 1})));
   const row = word.target && chapter.byAddress.get(word.target.address);
   if (!row)

@@ -70,7 +70,7 @@ function roundedPath(points) {
  * @type {(scene: Scene, node: number, flags: Object<string, unknown>) => Object<string, string | number>}
  */
 const selectable = (scene, node, flags) => ({
-  "class": classes({object: true, selected: scene.selected === node, ...flags}),
+  "class": classes({object: true, selected: scene.selected === node, long: node > 9999, ...flags}),
   "data-node": node,
   "tabindex": 0,
   "role": "button",
