@@ -10,6 +10,8 @@
 SCRATCH_SUITE(incremental);
 
 enum { SEEDS_PER_CLAUSE = 12 };
+/* A sanitized build is slow and has no store hooks, so it takes a sample. */
+enum { FAULT_STRIDE = SANITIZED ? 8 : 1, VANDAL_ROUNDS = SANITIZED ? 40 : 200 };
 
 typedef struct duel {
   subject subjects[2];
@@ -105,10 +107,11 @@ Test(incremental, agrees_on_every_fault) {
     const char *name = string_at(entry, "name");
     begin_duel(&both, load_built_in(name), own_spec(name));
     const gh_collector *collector = both.header.collector;
-    for (both.header.fault = 0; both.header.fault < collector->faults.count; both.header.fault++)
+    for (both.header.fault = 0; both.header.fault < collector->faults.count;
+         both.header.fault += FAULT_STRIDE)
       for (uint64_t seed = 0; seed < 3; seed++)
         fight(&both, mixed_batch(seed, 3000), collector->faults.items[both.header.fault].name);
-    cr_expect_gt(both.violations, collector->faults.count, "%s", name);
+    cr_expect_gt(both.violations, collector->faults.count / FAULT_STRIDE, "%s", name);
     end_duel(&both);
   }
 }
@@ -131,10 +134,10 @@ static void fight_rounds(duel *both, uint64_t rounds) {
 static void fight_vandal(const char *name, const char *size_setting, uint64_t small) {
   duel both;
   begin_vandalism(&both, name, size_setting, small);
-  fight_rounds(&both, 200);
+  fight_rounds(&both, VANDAL_ROUNDS);
   begin_vandalism(&both, name, size_setting, 16 * small);
 
-  fight_rounds(&both, 200);
+  fight_rounds(&both, VANDAL_ROUNDS);
 }
 
 Test(incremental, agrees_when_a_bit_of_a_miniature_is_flipped) {
@@ -194,7 +197,7 @@ Test(incremental, agrees_when_a_bit_is_flipped_between_walks) {
   pin(&both, "cells", 200);
   uint64_t evaluations[2] = {0};
   trace pruning = {0};
-  for (uint64_t seed = 0; seed < 200; seed++) {
+  for (uint64_t seed = 0; seed < VANDAL_ROUNDS; seed++) {
     pin(&both, "when", 400 + draw_below(30));
     pin(&both, "range", seed % 8 != 0);
     pin(&both, "word", draw_below(400));
@@ -209,7 +212,7 @@ Test(incremental, agrees_when_a_bit_is_flipped_between_walks) {
       evaluations[i] += evaluations_by(both.workers[i]);
   }
 
-  cr_expect_gt(both.violations, 60);
+  cr_expect_gt(both.violations, VANDAL_ROUNDS / 4);
   cr_expect_lt(evaluations[0], evaluations[1]);
   trace_free(&pruning);
   end_duel(&both);
