@@ -152,17 +152,13 @@ bool integer_option(const options *self, option which, uint64_t min, uint64_t ma
                  option_forms[which].name, min, max, text);
 }
 
-bool choice_option(const options *self, option which, const char *const *choices, uint64_t *result,
-                   gh_error *error) {
+bool choice_of(const options *self, option which, uint64_t *result, gh_error *error) {
+  const char *const *choices = option_forms[which].choices;
   const char *text = value_of(self, which);
   gh_setting setting = {option_forms[which].name, .max = gh_count_strings(choices) - 1,
                         .choices = choices};
   gh_fail(error, "--");
   return !text || parse_setting(&setting, text, result, error);
-}
-
-bool choice_of(const options *self, option which, uint64_t *result, gh_error *error) {
-  return choice_option(self, which, option_forms[which].choices, result, error);
 }
 
 bool seconds_option(const options *self, option which, double *result, gh_error *error) {

@@ -81,9 +81,6 @@ const char *value_of(const options *self, option which);
 /* These leave the result alone if the option was not given. */
 bool integer_option(const options *self, option which, uint64_t min, uint64_t max, uint64_t *result,
                     gh_error *error);
-/* `choices` ends with NULL. */
-bool choice_option(const options *self, option which, const char *const *choices, uint64_t *result,
-                   gh_error *error);
 /* The result is a place in the option's `choices`. */
 bool choice_of(const options *self, option which, uint64_t *result, gh_error *error);
 bool seconds_option(const options *self, option which, double *result, gh_error *error);
