@@ -14,8 +14,8 @@ static exit_code run_parsed(const command *chosen, const options *given) {
     print_help(stdout, chosen);
     return EXIT_HELD;
   }
-  if (value_of(given, OPTION_JUNIT))
-    discard_output(value_of(given, OPTION_JUNIT)); /* or an error would leave an earlier pass there */
+  if (value_of(given, OPTION_JUNIT)) /* or an error would leave an earlier pass there */
+    discard_output(value_of(given, OPTION_JUNIT));
   if (count < chosen->fewest_operands)
     gh_fail(&error, "%s needs %s", chosen->name, chosen->operands);
   else if (count > chosen->most_operands)
