@@ -43,7 +43,7 @@ typedef struct job {
   const gh_op *given;
   size_t given_count;
   bool explain;
-  bool keeps_output;  /* standard error is not a scratch file */
+  bool keeps_output; /* standard error is not a scratch file */
 
   volatile bool stop; /* end after this operation */
 
