@@ -52,7 +52,7 @@ static bool holds_without(patient *self, unsigned which, const trace *steps, und
 /* How many steps the cycle in a transfer takes. */
 static uint64_t measure_cycle(patient *self, trace *steps, transfer plan) {
   guise as;
-  tape *calls = tape_create(4 * MOST_STEPS);
+  tape *calls = tape_create((size_t)4 * MOST_STEPS);
   start_tape(calls, &disguise(&as, &self->own)->table);
   write_transfer(steps, plan);
   run_afresh(self, &as, steps);

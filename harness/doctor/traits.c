@@ -128,9 +128,9 @@ typedef enum bearing { PROMISE, LICENCE, LICENCE_OF_LAST_RESORT } bearing;
 
 typedef struct trait trait;
 struct trait {
-  uint32_t bit;
-  const char *name;
   void (*ask)(patient *self, const trait *asked, const gh_tally *searched);
+  const char *name;
+  uint32_t bit;
   bearing bearing;
   bool (*write)(trace *steps); /* optional; false if the collector lacks what it takes */
   gh_counter sign;             /* of the trace having done what it is for */
@@ -323,30 +323,30 @@ static void leave_alone(patient *self, const trait *asked, const gh_tally *searc
     rule(self, asked, UNTESTED, "It costs time, and can hide nothing.");
 }
 
-#define TRAIT(bit) bit, #bit
+#define TRAIT(bit) #bit, bit
 
 static const trait traits[] = {
-    {TRAIT(GH_NON_MOVING), ask_non_moving},
-    {TRAIT(GH_REPORTS_FREES), ask_frees},
-    {TRAIT(GH_CONSERVATIVE), try_both_ways, LICENCE_OF_LAST_RESORT},
-    {TRAIT(GH_GRADUAL), try_both_ways, LICENCE, write_garbage},
-    {TRAIT(GH_BORN_WHITE), try_both_ways, LICENCE, write_birth_in_cycle},
-    {TRAIT(GH_EPHEMERONS), try_both_ways, PROMISE, write_ephemeron, GH_COUNT_FREED},
-    {TRAIT(GH_SNAPSHOT), try_both_ways, LICENCE},
-    {TRAIT(GH_FALLIBLE), ask_fallible},
-    {TRAIT(GH_HEEDS_URGING), ask_urging},
-    {TRAIT(GH_FINALIZES_IN_REVERSE), try_both_ways, PROMISE, write_three_deaths,
+    {ask_non_moving, TRAIT(GH_NON_MOVING)},
+    {ask_frees, TRAIT(GH_REPORTS_FREES)},
+    {try_both_ways, TRAIT(GH_CONSERVATIVE), LICENCE_OF_LAST_RESORT},
+    {try_both_ways, TRAIT(GH_GRADUAL), LICENCE, write_garbage},
+    {try_both_ways, TRAIT(GH_BORN_WHITE), LICENCE, write_birth_in_cycle},
+    {try_both_ways, TRAIT(GH_EPHEMERONS), PROMISE, write_ephemeron, GH_COUNT_FREED},
+    {try_both_ways, TRAIT(GH_SNAPSHOT), LICENCE},
+    {ask_fallible, TRAIT(GH_FALLIBLE)},
+    {ask_urging, TRAIT(GH_HEEDS_URGING)},
+    {try_both_ways, TRAIT(GH_FINALIZES_IN_REVERSE), PROMISE, write_three_deaths,
      GH_COUNT_FINALIZED},
-    {TRAIT(GH_FINALIZES_TOPOLOGICALLY), try_both_ways, PROMISE, write_finalized_cycle,
+    {try_both_ways, TRAIT(GH_FINALIZES_TOPOLOGICALLY), PROMISE, write_finalized_cycle,
      GH_COUNT_COLLECTIONS},
-    {TRAIT(GH_FINALIZES_AT_SHUTDOWN), try_both_ways, PROMISE, write_shutdown, GH_COUNT_FINALIZED},
-    {TRAIT(GH_RESTORABLE), leave_to_explore},
-    {TRAIT(GH_SYMMETRIC_REGISTERS), leave_to_explore},
-    {TRAIT(GH_DROPS_FINALIZERS), try_both_ways, LICENCE},
-    {TRAIT(GH_ONE_HEAP), leave_alone},
-    {TRAIT(GH_FINALIZES_ONCE), try_both_ways, LICENCE, write_second_finalizer},
-    {TRAIT(GH_FINALIZES_AGAIN), try_both_ways, LICENCE, write_second_death},
-    {TRAIT(GH_LEAVES_BLOCKS), try_both_ways, LICENCE_OF_LAST_RESORT},
+    {try_both_ways, TRAIT(GH_FINALIZES_AT_SHUTDOWN), PROMISE, write_shutdown, GH_COUNT_FINALIZED},
+    {leave_to_explore, TRAIT(GH_RESTORABLE)},
+    {leave_to_explore, TRAIT(GH_SYMMETRIC_REGISTERS)},
+    {try_both_ways, TRAIT(GH_DROPS_FINALIZERS), LICENCE},
+    {leave_alone, TRAIT(GH_ONE_HEAP)},
+    {try_both_ways, TRAIT(GH_FINALIZES_ONCE), LICENCE, write_second_finalizer},
+    {try_both_ways, TRAIT(GH_FINALIZES_AGAIN), LICENCE, write_second_death},
+    {try_both_ways, TRAIT(GH_LEAVES_BLOCKS), LICENCE_OF_LAST_RESORT},
 };
 
 void ask_traits(patient *self, const gh_tally *searched) {

@@ -159,7 +159,7 @@ static const struct {
   const char *remedy;
 } experiments[] = {
     [UNCHANGED] = {ASK_REPEATS, "twice, each time in a fresh process",
-                   "Fix whatever it takes from a clock, a process number or a source of "
+                   "Fix whatever it takes from a clock, from addresses or from a source of "
                    "randomness, such as a hash seed or a time limit for a step."},
     [NO_PEEKS] =
         {ASK_PEEKS, "with peeks and then without",

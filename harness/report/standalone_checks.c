@@ -55,10 +55,12 @@ static void write_field_value(writer *self, gh_node holder, const gh_value *fiel
   bool is_overdue = self->wants_clearing && is_weak && gh_is_weak(field, weakness) &&
                     gh_clearing_of(self->graph, field) == GH_CLEARED_FIRST &&
                     has_flag(self, field->node, GH_NODE_FINALIZED);
+  bool is_last = gh_clearing_of(self->graph, field) == GH_CLEARED_LAST;
   bool is_kept =
-      has_flag(self, field->node, GH_NODE_MUST_LIVE) && !(field->history & GH_VALUE_WAS_CLEARABLE);
+      has_flag(self, field->node, GH_NODE_MUST_LIVE | (is_last ? GH_NODE_MUST_KEEP : 0)) &&
+      !(field->history & GH_VALUE_WAS_CLEARABLE);
   write_value(self, is_overdue ? (gh_value){0} : *field, is_weak,
-              is_overdue || (is_weak && !is_kept));
+              is_overdue || (is_weak && gh_is_weak(field, weakness) && !is_kept));
 }
 
 /* It may also keep what it has cleared here. */
@@ -66,10 +68,12 @@ static void write_object(writer *self, gh_node holder) {
   const gh_node_record *record = &self->graph->nodes.items[holder];
   const gh_value *fields = gh_graph_fields(self->graph, holder);
   uint32_t entries = 0;
+  uint32_t stale = 0; /* entries whose keys are gone */
   for (uint32_t i = 0; i < record->field_count; i++) {
     bool is_edge = fields[i].role == GH_ROLE_EDGE || fields[i].role == GH_ROLE_WEAK_EDGE;
     if (fields[i].role == GH_ROLE_KEY) {
       entries++;
+      stale += !has_flag(self, fields[i].node, GH_NODE_HELD);
       fprintf(self->out, "  expect_entry(%" PRIu32, holder);
       write_field_value(self, holder, &fields[i++]);
     } else if (fields[i].node || !gh_is_weak(&fields[i], record->weak_at_times)) {
@@ -81,8 +85,9 @@ static void write_object(writer *self, gh_node holder) {
     write_field_value(self, holder, &fields[i]);
     fputs(");\n", self->out);
   }
-  if (self->calls->collector->kinds.items[record->kind].keyed && !record->weak_at_times)
-    fprintf(self->out, "  expect_entry_count(%" PRIu32 ", %" PRIu32 ");\n", holder, entries);
+  if (self->calls->collector->kinds.items[record->kind].keyed && (stale || !record->weak_at_times))
+    fprintf(self->out, "  expect_entry_count(%" PRIu32 ", %" PRIu32 ");\n", holder,
+            entries - stale);
 }
 
 static bool was_named(const writer *self, gh_slot slot) {

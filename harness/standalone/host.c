@@ -494,8 +494,12 @@ static void watch_for_death(void) {
   static char stack[1 << 16];
   struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_ONSTACK};
   sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
-  for (size_t i = 0; i < (GUARD > 0 ? sizeof fatal / sizeof *fatal : 2); i++)
-    sigaction(fatal[i], &action, NULL);
+  for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++) {
+    struct sigaction present;
+    sigaction(fatal[i], NULL, &present);
+    if (present.sa_handler == SIG_DFL)
+      sigaction(fatal[i], &action, NULL);
+  }
   atexit(on_early_exit);
 }
 

@@ -8,7 +8,7 @@ function(add_language_tests language plugin)
   set_property(TEST ${language}-plugin-fails PROPERTY PASS_REGULAR_EXPRESSION "ObjInv is violated")
 endfunction()
 
-# The C compiler's own C++ front end builds it, so that the two share their sanitizers.
+# The C compiler's own C++ front end builds it, so that the project enables no second language.
 execute_process(COMMAND ${CMAKE_C_COMPILER} -x c++ -include vector -E /dev/null
   RESULT_VARIABLE lacks_cpp OUTPUT_QUIET ERROR_QUIET)
 if(lacks_cpp)

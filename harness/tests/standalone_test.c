@@ -47,10 +47,11 @@ Test(standalone, it_needs_only_the_source_of_the_adapter_and_passes_once_that_is
 }
 
 Test(standalone, it_sees_a_leak_a_crash_and_misuse_of_memory) {
-  static const char *const cases[][2] = {{"leaks", "object 1 is garbage"},
-                                         {"two-bugs", "it crashes"},
-                                         {"writes-to-freed", "of a freed block"},
-                                         {"frees-twice", "freed already"}};
+  static const char *const cases[][2] = {
+      {"leaks", "object 1 is garbage"},
+      {"two-bugs", "it crashes"},
+      {"writes-to-freed", "freed b" /* "block", or ASan's "by" */},
+      {"frees-twice", "freed already"}};
   for (size_t i = 0; i < GH_COUNT_OF(cases); i++) {
     write_toy_program(cases[i][0], "r0 = new 0\nr0 = nil\ncollect\n");
     compile(TOY, "");
