@@ -59,6 +59,8 @@ Test(doctor, every_shipped_adapter_passes) {
   const json_t *list = ghostheap_json(0, "list");
   json_array_foreach(list, index, collector) {
     const char *name = string_at(collector, "name");
+    if (SANITIZED && strcmp(name, "mini-incremental") != 0 && strcmp(name, "lua5.4") != 0)
+      continue;
     const json_t *report = ghostheap_json(0, text_of("doctor %s --ops 100", name));
     cr_expect(answer_in(report, "hold", "ok") && answer_in(report, "let-go", "ok"), "%s", name);
   }

@@ -3,6 +3,8 @@
 SCRATCH_SUITE(new);
 
 Test(new, the_project_builds_and_passes_and_then_catches_a_bug) {
+  if (SANITIZED)
+    cr_skip_test("the optimised build runs this");
   expect_part(ghostheap(0, "new gc-2").out, "ghostheap check build/gc-2.so");
   cr_expect_neq(shell("grep -r my-collector gc-2"), 0);
   cr_assert_eq(shell("cd gc-2 && { '" CMAKE "' -B build -DCMAKE_PREFIX_PATH='" BUILD_DIR "' && "
