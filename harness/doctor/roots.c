@@ -145,12 +145,23 @@ static void give_no_opinion(patient *self, question asked, const slip *found) {
              &found->steps);
 }
 
+/* What lasts through one collection was in a root, whatever becomes of it in the next. */
+static bool lasts_through_one(patient *self, const trace *steps) {
+  guise as;
+  trace shorter = *steps;
+  while (shorter.ops.items[--shorter.ops.count].code != GH_OP_COLLECT) {
+  }
+  return run_afresh(self, disguise(&as, &self->plain), &shorter).status == GH_HELD;
+}
+
 bool ask_hold(patient *self) {
   slip found = find_slip(self, (inquiry){&self->plain, write_holding, loses_a_root});
+  if (found.callback && lasts_through_one(self, &found.steps))
+    found.result = UNCLEAR;
   if (found.callback) {
     bool moves = self->collector->traits & GH_NON_MOVING && is_seen_to_move(self);
     answer *given = give_answer(self, ASK_HOLD, NULL, found.result,
-                                "What `%s` left in a root did not last through a collection. %s",
+                                "What `%s` left in a root did not last through two collections. %s",
                                 found.callback, found.summary);
     if (moves)
       prescribe(given, "The object moved, so remove GH_NON_MOVING from the traits.");

@@ -180,6 +180,11 @@ Test(doctor, a_trait_that_could_be_declared_or_dropped_is_advice) {
                   "advice", cases[i].advice);
 }
 
+Test(doctor, a_root_that_is_lost_only_in_a_second_collection_is_blamed_on_neither) {
+  const json_t *report = ghostheap_json(3, "doctor mini-marksweep --fault sweep-keeps-black");
+  cr_expect(answer_in(report, "hold", "unclear"));
+}
+
 Test(doctor, too_few_roots_are_refused) {
   expect_refusal("doctor mini-cheney --set roots=2", "needs at least 4 roots");
 }
