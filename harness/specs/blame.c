@@ -83,6 +83,15 @@ static bool search_afresh(inquest *self) {
   return search(&plan, &self->books, &ignored);
 }
 
+/* A failure that shows just so at graph depth is itself harm, and needs no second trace. */
+static finding *unless_repeated(finding *harm, const finding *found) {
+  if (!harm || harm->trace.ops.count != found->trace.ops.count ||
+      strcmp(harm->failure.invariant, found->failure.invariant) != 0)
+    return harm;
+  finding_free(harm);
+  return NULL;
+}
+
 static blame hold_inquest(const finding *found, subject mutator) {
   inquest self = {found, mutator, {found->subject}, found->trace, open_account()};
   self.start.header.settings[SETTING_DEPTH] = GH_DEPTH_GRAPH;
@@ -92,7 +101,8 @@ static blame hold_inquest(const finding *found, subject mutator) {
                      self.strangers == 0 && seconds_now() < self.deadline;
   referee_rest(&self.accuser);
   culprit otherwise = is_complete && found->failure.file[0] ? BLAME_SPEC : BLAME_UNKNOWN;
-  return (blame){self.harm ? BLAME_COLLECTOR : otherwise, self.harm, self.books.traces,
+  culprit blamed = self.harm ? BLAME_COLLECTOR : otherwise;
+  return (blame){blamed, unless_repeated(self.harm, found), self.books.traces,
                  self.books.tally.counts[GH_COUNT_OPERATIONS]};
 }
 

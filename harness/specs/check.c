@@ -50,30 +50,31 @@ static bool judge_rejection(void *context, finding *sighting) {
   return !self->is_too_strong && self->excuses < MOST_EXCUSES;
 }
 
-static void replay_corpus(trial *self) {
-  referee *judge = &self->audit->edited.referee;
-  series filed = with_fault(&self->audit->bench.stock, GH_NO_FAULT);
-  filed.ops = 0;
+static void try_series(trial *self, referee *judge, series traces) {
   trace next = {0};
-  for (bool goes_on = true; goes_on && next_trace(&filed, &next);) {
-    const job *run = referee_run(judge, &next);
+  for (bool goes_on = !self->is_too_strong; goes_on && next_trace(&traces, &next);) {
+    const job *run = run_from(&traces, judge, &next);
     if (run->log.status == GH_VIOLATED)
       goes_on = judge_rejection(self, finding_create(&judge->subject, run));
   }
   trace_free(&next);
 }
 
-/* Some clauses stand in for ghost calls, and have their say only without them. */
-static void cover_memory_depth(audit *self) {
-  referee shallow = {self->edited.referee.subject, &self->inquiry->books};
+static void replay_corpus(trial *self) {
+  series filed = with_fault(&self->audit->bench.stock, GH_NO_FAULT);
+  filed.ops = 0;
+  try_series(self, &self->audit->edited.referee, filed);
+}
+
+/* Without ghost calls the model knows no garbage, and some clauses have their say only then. */
+static void try_memory_depth(trial *self) {
+  audit *owner = self->audit;
+  referee shallow = {owner->edited.referee.subject, &owner->inquiry->books};
   if (shallow.subject.depth != GH_DEPTH_GHOST)
     return;
   shallow.subject.depth = GH_DEPTH_MEMORY;
-  series traces = rationed(self->inquiry, with_fault(&self->bench.stock, GH_NO_FAULT), 32);
-  trace next = {0};
-  while (next_trace(&traces, &next))
-    run_from(&traces, &shallow, &next);
-  trace_free(&next);
+  try_series(self, &shallow,
+             rationed(owner->inquiry, with_fault(&owner->bench.stock, GH_NO_FAULT), 32));
   referee_rest(&shallow);
 }
 
@@ -147,7 +148,7 @@ static bool ask_everything(survey *whole, audit *self, gh_error *error) {
     return false;
   uint64_t ops = books->tally.counts[GH_COUNT_OPERATIONS];
   replay_corpus(&correct);
-  cover_memory_depth(self);
+  try_memory_depth(&correct);
   uint64_t collections = books->tally.counts[GH_COUNT_COLLECTIONS];
   if (!correct.is_too_strong && !search_round(&correct, 0, self->inquiry->seconds, error))
     return false;

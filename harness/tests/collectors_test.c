@@ -33,8 +33,9 @@ static void holds_at_every_depth(const json_t *collector) {
   cr_assert_gt(json_array_size(depths), 0);
   for (size_t i = 0; i < json_array_size(depths); i++) {
     const json_t *report = ghostheap_json(
-        0, text_of("check %s --set depth=%s --seed 1 --jobs 1 --ops 20000",
-                   string_at(collector, "name"), json_string_value(json_array_get(depths, i))));
+        0,
+        text_of("check %s --set depth=%s --seed 1 --jobs 1 --ops %d", string_at(collector, "name"),
+                json_string_value(json_array_get(depths, i)), SANITIZED ? 4000 : 20000));
     cr_expect_gt(integer_at(json_object_get(report, "exercised"), "collections"), 0);
   }
 }
@@ -83,6 +84,8 @@ static void has_a_corpus(const json_t *collector) {
   const char *replay = text_of("replay '" SOURCE_DIR "/corpus/%s'", string_at(collector, "name"));
   for_each_fault(collector, has_a_trace);
   ghostheap(0, replay);
+  if (SANITIZED)
+    return; /* it is slow there, and the optimised build does the rest */
   ghostheap(0, text_of("%s --fault none", replay));
   ghostheap(0, text_of("%s --fault none --gc-stress", replay));
 }

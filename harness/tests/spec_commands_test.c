@@ -83,6 +83,13 @@ Test(spec_commands, too_strong_has_a_trace_that_replays) {
   ghostheap(0, text_of("replay %s", string_at(found, "trace")));
 }
 
+Test(spec_commands, too_strong_only_without_ghost_calls) {
+  edit(SHIPPED("mini-cheney"), "mini-cheney.gcspec", "$a invariant Known: AllAreKnown");
+  const json_t *found = only_finding(ghostheap_json(1, "spec check mini-cheney.gcspec" BRIEFLY));
+  expect_text(string_at(found, "kind"), "too strong");
+  expect_part(string_at(found, "text"), "set depth memory");
+}
+
 Test(spec_commands, too_weak_and_vacuous_are_each_at_their_clause) {
   edit(SHIPPED("mini-cheney"), "mini-cheney.gcspec",
        "s/forwardee(o) == locate(r2, r1.o.) && //; s/toAbs :: forwardee(o) == nil/toAbs :: true/;"
