@@ -400,15 +400,24 @@ static void walk_through(walk *self, const char *name) {
   }
 }
 
+/* The first that is still zero. No built-in is conservative, so none retains garbage. */
+static gh_counter first_unseen(const gh_tally *tally) {
+  gh_counter counter = 0;
+  while (counter < GH_COUNT_PASSED_OVER && (counter == GH_COUNT_RETAINED || tally->counts[counter]))
+    counter++;
+  return counter;
+}
+
+/* It walks on until every kind of event has come up. */
 Test(explore, restoring_changes_nothing_that_follows) {
   static walk self;
   const json_t *collectors = ghostheap_json(0, "list");
-  for (size_t i = 0; i < json_array_size(collectors); i++)
-    if (json_is_true(json_object_get(json_array_get(collectors, i), "builtin")))
-      walk_through(&self, string_at(json_array_get(collectors, i), "name"));
-  for (gh_counter counter = 0; counter < GH_COUNT_PASSED_OVER; counter++)
-    if (counter != GH_COUNT_RETAINED) /* no built-in is conservative */
-      cr_expect_gt(self.plain_log.tally.counts[counter], 0, "counter %d", counter);
+  for (int round = 0; first_unseen(&self.plain_log.tally) < GH_COUNT_PASSED_OVER; round++) {
+    cr_assert_lt(round, 20, "counter %d", first_unseen(&self.plain_log.tally));
+    for (size_t i = 0; i < json_array_size(collectors); i++)
+      if (json_is_true(json_object_get(json_array_get(collectors, i), "builtin")))
+        walk_through(&self, string_at(json_array_get(collectors, i), "name"));
+  }
 }
 
 Test(explore, a_key_stands_for_one_state_in_every_process) {
