@@ -40,9 +40,15 @@ static bool set_aside(const check *self, finding *akin) {
 static bool is_news(check *self, finding *found) {
   novelty standing = novelty_of(&self->seen, found);
   self->books.known += standing == NOVELTY_ON_FILE;
-  if (standing >= NOVELTY_ON_FILE ||
-      (was_interrupted() && self->books.known + self->books.findings.count > 0))
+  if (standing >= NOVELTY_ON_FILE)
     return false;
+  if (was_interrupted() && self->books.known + self->books.findings.count > 0) {
+    raise_doubt(&self->books,
+                "%s failed, and the search was interrupted before it could tell\n"
+                "whether that is new.",
+                found->failure.invariant);
+    return false;
+  }
   bool is_known = standing == NOVELTY_AKIN && set_aside(self, found);
   self->books.known += is_known;
   enter_finding(&self->seen, found, is_known);

@@ -112,6 +112,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   recipe_from_bytes(&shared->input, bytes, size);
   shared->is_running = true;
   latest_block = 0;
+  work->log.must_repeat = false; /* an input that died may have left it set */
   work->batch = (batch){.quota = UINT64_MAX, .recipe = &shared->input, .feel = feel};
   bool is_fit = run_job(own);
   if (work->log.status != GH_HELD)

@@ -199,9 +199,11 @@ static void repeat_trace(runner *self) {
   gh_log *log = &self->job->log;
   gh_status first = log->status;
   memcpy(log->tally.counts, self->job->origin.counts, sizeof log->tally.counts);
+  self->job->is_repeating = true;
   attempt_until_stopped(self);
   if (log->status == GH_HELD)
     log->status = first;
+  self->job->is_repeating = false;
 }
 
 static void take_stock(runner *self) {

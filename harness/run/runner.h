@@ -48,8 +48,9 @@ typedef struct job {
   volatile bool stop; /* end after this operation */
 
   gh_log log;
-  guide guide;   /* these two are here, since a job can outlast a process */
-  origin origin; /* of the latest trace */
+  guide guide;       /* these two are here, since a job can outlast a process */
+  origin origin;     /* of the latest trace */
+  bool is_repeating; /* that trace, so `log` does not have its verdict */
   live_figures figures;
   uint64_t traces;
   volatile size_t performed; /* in the latest trace */

@@ -37,6 +37,7 @@ struct worker {
   uint64_t progress;
   double looked_at;
   double stalled; /* milliseconds */
+  double overdue; /* milliseconds since it was asked to stop */
 };
 
 /* In the child, for its handlers. */
@@ -140,7 +141,7 @@ static void resume(worker *self) {
   if (!self->child.id)
     spawn(self);
   self->busy = true;
-  self->stalled = 0;
+  self->stalled = self->overdue = 0;
   self->looked_at = seconds_now();
   pass_turn(self->child);
 }
@@ -156,7 +157,7 @@ static void start(worker *self, const trace_header *header, uint64_t patience) {
   work->figures = (live_figures){0};
   work->guide.swept = NULL;
   work->log.status = GH_HELD;
-  work->log.must_repeat = false;
+  work->log.must_repeat = work->is_repeating = false;
   work->log.tally = (gh_tally){0};
   resume(self);
 }
@@ -188,7 +189,6 @@ double worker_stall(const worker *self) {
 }
 
 static void record_mishap(worker *self, gh_mishap mishap, const char *what) {
-
   if (self->job->log.status != GH_HELD || self->words->leaving)
     return;
   char *said = self->output >= 0 ? read_scratch_file(self->output, OUTPUT_SHOWN) : NULL;
@@ -236,30 +236,32 @@ static void abort_child(const worker *self) {
   poll(&(struct pollfd){self->child.channel, POLLIN, 0}, 1, DYING_MILLISECONDS);
 }
 
+static void record_hang(worker *self, uint64_t patience) {
+  char what[80];
+  abort_child(self);
+  worker_retire(self);
+  snprintf(what, sizeof what, "the collector had not returned after %" PRIu64 " ms", patience);
+  record_mishap(self, GH_HANG, what);
+  if (is_unfinished(self->job))
+    resume(self);
+}
+
 /* Time in which this process was not running is not held against the child. Nor is time in the
  * spec, though a child that is asked to stop is given up on. */
 static void look_in_on(worker *self) {
   const job *work = self->job;
   double now = seconds_now();
   double waited = GH_MIN((now - self->looked_at) * 1000, 2 * TICK_MILLISECONDS);
-  bool excused = work->log.evaluating && !work->stop;
-  bool moved = work->log.progress != self->progress && !work->stop;
-  self->stalled = moved || excused ? 0 : self->stalled + waited;
-  bool stuck = work->log.progress == self->progress && !work->log.evaluating;
+  bool gets_on = work->log.evaluating || work->log.progress != self->progress;
+  self->stalled = gets_on ? 0 : self->stalled + waited;
+  self->overdue += work->stop ? waited : 0;
   self->progress = work->log.progress;
   self->looked_at = now;
   uint64_t patience = self->patience * (1 + work->heap_size / HEAP_PER_PATIENCE);
-  if (self->stalled < (double)patience)
-    return;
-  if (stuck)
-    abort_child(self);
-  worker_retire(self);
-  char what[80];
-  snprintf(what, sizeof what, "the collector had not returned after %" PRIu64 " ms", patience);
-  if (stuck)
-    record_mishap(self, GH_HANG, what);
-  if (stuck && is_unfinished(self->job))
-    resume(self);
+  if (self->stalled >= (double)patience)
+    record_hang(self, patience);
+  else if (gets_on && self->overdue >= (double)patience)
+    worker_retire(self);
 }
 
 void workers_wait(worker *const *workers, size_t count) {

@@ -130,6 +130,9 @@ static bool settle(searcher *self, worker *lane, gh_error *error) {
     *error = done->log.error;
     return false;
   }
+  if (done->log.status == GH_HELD && done->is_repeating)
+    raise_doubt(self->books, "Something went wrong in a long trace, and the run ended before the\n"
+                             "operation was found. Give it more time, or a smaller heap.");
   if (done->log.status == GH_VIOLATED) {
     double seconds = seconds_spent(self->books);
     finding *sighting = take_sighting(plan, done);

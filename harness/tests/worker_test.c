@@ -46,6 +46,12 @@ Test(worker, a_search_reports_the_stray_write_and_not_the_crash_that_follows) {
   expect_text(string_at(found, "invariant"), "StrayWrite");
 }
 
+Test(worker, a_repeat_that_runs_out_of_time_is_neither_a_pass_nor_a_hang) {
+  json_t *report = ghostheap_json(
+      3, CHECK_TOY "--fault scribbles-and-tires --live 100 --time 0.5 --set timeout=500");
+  cr_expect(strstr(string_at(report, "doubt"), "before the\noperation was found"));
+}
+
 Test(worker, a_large_heap_is_given_longer) {
   const char *replay = "replay a.trace --collector " TOY " --fault dawdles --set timeout=150";
   save("a.trace", HEADER "collect\n");

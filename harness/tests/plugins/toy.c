@@ -31,6 +31,7 @@ enum {
   SCRIBBLES_AND_ABORTS,
   SCRIBBLES_AND_HANGS,
   DAWDLES,
+  SCRIBBLES_AND_TIRES,
 };
 
 static const gh_fault faults[] = {
@@ -57,6 +58,9 @@ static const gh_fault faults[] = {
      "a copy writes before the heap, and a store then hangs",
      {"StrayWrite"}},
     {"dawdles", "a collection takes a fifth of a second", {"Hang"}},
+    {"scribbles-and-tires",
+     "a late copy writes before the heap, and the process is slow from then on",
+     {"StrayWrite"}},
 };
 
 #define FAULT(name) GH_FAULT(heap->host, name)
@@ -75,6 +79,7 @@ typedef struct toy_heap {
   object **roots;
   object *objects;
   uint32_t history;
+  uint32_t copies;
   bool scribbled;
 } toy_heap;
 
@@ -153,7 +158,11 @@ static void store(void *self, gh_place place, gh_slot source) {
 static void copy(void *self, gh_slot target, gh_slot source) {
   toy_heap *heap = self;
   heap->roots[target] = heap->roots[source];
-  heap->scribbled = FAULT(SCRIBBLES_AND_ABORTS) || FAULT(SCRIBBLES_AND_HANGS);
+  static bool is_tired;
+  bool tires = FAULT(SCRIBBLES_AND_TIRES) && ++heap->copies == 200;
+  if ((is_tired |= tires))
+    usleep(20000);
+  heap->scribbled = FAULT(SCRIBBLES_AND_ABORTS) || FAULT(SCRIBBLES_AND_HANGS) || tires;
   if (heap->scribbled)
     heap->roots[-1] = NULL;
 }
