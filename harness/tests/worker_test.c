@@ -40,6 +40,13 @@ Test(worker, a_stray_write_is_reported_where_it_was_made_however_the_trace_ends)
   }
 }
 
+Test(worker, a_stray_write_is_seen_although_the_next_undoes_it) {
+  save("a.trace", HEADER "r0 = r1\nr0 = r1\n");
+  json_t *found = only_finding(
+      ghostheap_json(1, "replay a.trace --collector " TOY " --fault counts-in-a-guard"));
+  cr_expect_eq(integer_at(found, "ops"), 1);
+}
+
 Test(worker, a_search_reports_the_stray_write_and_not_the_crash_that_follows) {
   json_t *found =
       only_finding(ghostheap_json(1, CHECK_TOY "--ops 10000 --fault scribbles-and-aborts"));

@@ -180,3 +180,11 @@ const unsigned char *gh_find_stray_write(const gh_allocator *allocator, const gh
   }
   return NULL;
 }
+
+bool gh_newest_are_damaged(const gh_allocator *allocator, size_t count) {
+  size_t end = allocator->blocks.count;
+  for (size_t i = end - GH_MIN(count, end); i < end; i++)
+    if (is_damaged(&allocator->blocks.items[i]))
+      return true;
+  return false;
+}

@@ -51,4 +51,7 @@ const gh_block *gh_block_around(const gh_allocator *allocator, uintptr_t address
 /* The first byte of a guard or of a freed block that has been written, or NULL. */
 const unsigned char *gh_find_stray_write(const gh_allocator *allocator, const gh_block **block);
 
+/* Whether there is one in that many blocks, counted back from the last to be carved. */
+bool gh_newest_are_damaged(const gh_allocator *allocator, size_t count);
+
 #endif

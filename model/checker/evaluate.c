@@ -187,9 +187,12 @@ static void prepare_records(gh_checker *checker) {
   gh_prepare_records(checker->journal.tracker);
 }
 
-/* A damaged guard or freed block stays damaged, so looking for one can wait. */
+/* Damage mostly stays, so looking for it in many blocks, or in a large heap, can wait. */
 static void audit(gh_checker *checker) {
-  if (!checker->options.takes_shortcuts)
+  enum { BLOCKS_AUDITED = 96 };
+  if (!checker->options.takes_shortcuts ||
+      (!gh_is_hooked(&checker->journal) &&
+       gh_newest_are_damaged(&checker->allocator, BLOCKS_AUDITED)))
     gh_audit_lent_memory(checker);
 }
 

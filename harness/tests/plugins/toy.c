@@ -32,6 +32,7 @@ enum {
   SCRIBBLES_AND_HANGS,
   DAWDLES,
   SCRIBBLES_AND_TIRES,
+  COUNTS_IN_A_GUARD,
 };
 
 static const gh_fault faults[] = {
@@ -61,6 +62,7 @@ static const gh_fault faults[] = {
     {"scribbles-and-tires",
      "a late copy writes before the heap, and the process is slow from then on",
      {"StrayWrite"}},
+    {"counts-in-a-guard", "each copy flips a bit before the heap", {"StrayWrite"}},
 };
 
 #define FAULT(name) GH_FAULT(heap->host, name)
@@ -158,6 +160,8 @@ static void store(void *self, gh_place place, gh_slot source) {
 static void copy(void *self, gh_slot target, gh_slot source) {
   toy_heap *heap = self;
   heap->roots[target] = heap->roots[source];
+  if (FAULT(COUNTS_IN_A_GUARD))
+    ((unsigned char *)heap->roots)[-1] ^= 1;
   static bool is_tired;
   bool tires = FAULT(SCRIBBLES_AND_TIRES) && ++heap->copies == 200;
   if ((is_tired |= tires))
