@@ -157,6 +157,7 @@ Test(rules, a_shutdown_and_a_failed_start_are_audited) {
   expect_text(verdict_on("r0 = new\nfinalize r0\nshutdown\n"), "held");
   puppet.traits |= GH_FINALIZES_AT_SHUTDOWN;
   expect_neighbours("r0 = new\nfinalize r0\n", "shutdown # finalize 1", "shutdown", "Shutdown");
+  expect_text(verdict_on("r0 = new\nfinalize r0\nshutdown # free 1\n"), "Shutdown");
 }
 
 Test(rules, an_object_that_waits_to_be_drained_may_count_as_a_living_key) {
