@@ -84,6 +84,7 @@ job *run_directly(const subject *checked, const trace *given) {
   work->given = given->ops.items;
   work->given_count = work->capacity = given->ops.count;
   work->explain = work->keeps_output = true;
+  work->log.must_repeat = true; /* there will be no second run, so this takes no shortcuts */
   run_here(&watched, work);
   free(place.message);
   return work;

@@ -20,6 +20,15 @@ Test(debugger, is_not_needed_for_a_verdict) {
   expect_refusal(REPLAY " --sweep", "does not go with --sweep");
 }
 
+/* This plugin's process is spoilt by a failure, so the trace cannot be run in it again. */
+Test(debugger, a_stray_write_is_reported_where_it_was_made) {
+  save("a.trace", "ghostheap-trace 1\ncollector toy\nr0 = new 1\nr1 = r0\nr2 = new 0\ncollect\n");
+  json_t *report = ghostheap_json(
+      1, "replay a.trace --in-process --fault scribbles-and-aborts --collector " PLUGIN(
+             "toy-on-malloc"));
+  cr_expect_eq(integer_at(only_finding(report), "ops"), 2);
+}
+
 Test(debugger, leaves_what_was_written_before_to_standard_error) {
   save("a.trace", LOOP_COLLECTED);
   cr_expect_eq(shell("{ echo earlier; " PROGRAM " " REPLAY "; } >log 2>&1"), 0);
