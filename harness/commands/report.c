@@ -126,9 +126,9 @@ static bool read_request(const options *given, uint64_t *format, shot_list *shot
 }
 
 static bool has_centre(const report *self, gh_node centre, gh_error *error) {
-  EACH_ITEM(object, heap_list(self->frame, "abstract", "objects"))
-  if (number_in(object, "node") == centre)
-    return true;
+  EACH_ITEM (object, heap_list(self->frame, "abstract", "objects"))
+    if (number_in(object, "node") == centre)
+      return true;
   return centre == GH_NO_ABS ||
          gh_fail(error, "there is no object #%u at step %s", centre, text_in(self->frame, "step"));
 }

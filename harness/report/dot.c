@@ -83,7 +83,7 @@ static void put_trace(const picture *self) {
   put_lines(self->out, header);
   fputs(" " LINE_END "</font>", self->out);
   free(header);
-  EACH_ITEM(operation, member(self->dossier, "operations")) {
+  EACH_ITEM (operation, member(self->dossier, "operations")) {
     uint32_t number = number_in(operation, "number");
     if (number + OPERATIONS_BEFORE < now || number > now + OPERATIONS_AFTER)
       continue;
@@ -178,8 +178,8 @@ static void put_concrete_object(FILE *out, const json_t *object) {
   fputs("</font></td></tr>", out);
   if (member(object, "forward"))
     put_cell(out, object, member(object, "forward"));
-  EACH_ITEM(field, member(object, "fields"))
-  put_cell(out, object, field);
+  EACH_ITEM (field, member(object, "fields"))
+    put_cell(out, object, field);
 }
 
 static void put_vacancy(FILE *out, const json_t *target) {
@@ -230,15 +230,15 @@ static row_list rows_of(const json_t *frame) {
   json_t *objects = heap_list(frame, "concrete", "objects");
   row_list rows = {0};
   GH_RESERVE(rows, 1);
-  EACH_ITEM(root, heap_list(frame, "concrete", "roots"))
-  add_vacancy(&rows, root);
-  EACH_ITEM(object, objects) {
+  EACH_ITEM (root, heap_list(frame, "concrete", "roots"))
+    add_vacancy(&rows, root);
+  EACH_ITEM (object, objects) {
     GH_PUSH(rows, (row){address_of(object), object, OBJECT});
     add_vacancy(&rows, member(object, "forward"));
-    EACH_ITEM(field, member(object, "fields"))
-    add_vacancy(&rows, field);
+    EACH_ITEM (field, member(object, "fields"))
+      add_vacancy(&rows, field);
   }
-  EACH_ITEM(variable, heap_list(frame, "concrete", "variables")) {
+  EACH_ITEM (variable, heap_list(frame, "concrete", "variables")) {
     const json_t *target = member(variable, "target");
     if (item_with(objects, "memory", member(target, "memory")))
       GH_PUSH(rows, (row){address_of(target), variable, VARIABLE, variable_index});
@@ -280,18 +280,18 @@ static void put_concrete_heap(const picture *self) {
   fputs("  heap [label=<<table border=\"0\" cellborder=\"1\" cellspacing=\"0\" cellpadding=\"3\">"
         "<tr><td border=\"0\" width=\"150\"><b>Concrete heap</b></td></tr>",
         out);
-  EACH_ITEM(root, roots)
-  put_cell(out, NULL, root);
+  EACH_ITEM (root, roots)
+    put_cell(out, NULL, root);
   put_rows(self, drawn);
   if (omitted > 0)
     fprintf(out, GAP "<tr><td border=\"0\"><i>and %u more objects</i></td></tr>", omitted);
   fputs("</table>>]\n", out);
-  EACH_ITEM(root, roots)
-  put_pointer(out, drawn, NULL, root);
-  EACH_ITEM(object, heap_list(self->frame, "concrete", "objects")) {
+  EACH_ITEM (root, roots)
+    put_pointer(out, drawn, NULL, root);
+  EACH_ITEM (object, heap_list(self->frame, "concrete", "objects")) {
     put_pointer(out, drawn, object, member(object, "forward"));
-    EACH_ITEM(field, member(object, "fields"))
-    put_pointer(out, drawn, object, field);
+    EACH_ITEM (field, member(object, "fields"))
+      put_pointer(out, drawn, object, field);
   }
   json_decref(drawn);
 }
@@ -306,8 +306,8 @@ static void put_node(FILE *out, const json_t *object) {
   put_words(out, "", text_in(object, "kind"), "");
   if (is_freed || strcmp(text_in(object, "live"), "garbage") == 0)
     fprintf(out, "<br/><i>%s</i>", is_freed ? "freed" : "garbage");
-  EACH_ITEM(trait, member(object, "traits"))
-  put_words(out, "<br/><i>", json_string_value(trait), "</i>");
+  EACH_ITEM (trait, member(object, "traits"))
+    put_words(out, "<br/><i>", json_string_value(trait), "</i>");
   fputs(">]\n", out);
 }
 
@@ -343,17 +343,17 @@ static void put_abstract_graph(const picture *self) {
   fputs("  subgraph cluster_abstract {\n    label=<<b>Abstract graph</b>>\n"
         "    node [shape=box style=\"rounded,filled\" fillcolor=white]\n",
         out);
-  EACH_ITEM(object, objects) {
+  EACH_ITEM (object, objects) {
     put_node(out, object);
     snprintf(name, sizeof name, "n%u", number_in(object, "node"));
     json_object_set(drawn, name, json_true());
   }
-  EACH_ITEM(root, heap_list(self->frame, "abstract", "roots")) {
+  EACH_ITEM (root, heap_list(self->frame, "abstract", "roots")) {
     put_stranger(out, drawn, root);
     put_graph_edge(out, NULL, root);
   }
-  EACH_ITEM(object, objects) {
-    EACH_ITEM(field, member(object, "fields")) {
+  EACH_ITEM (object, objects) {
+    EACH_ITEM (field, member(object, "fields")) {
       put_stranger(out, drawn, field);
       put_graph_edge(out, object, field);
     }
@@ -368,16 +368,16 @@ static void put_regions(const picture *self) {
   fputs("  edge [style=dotted arrowhead=vee arrowsize=0.6 color=\"" TEAL "\" fontcolor=\"" TEAL
         "\" fontsize=10]\n",
         self->out);
-  EACH_ITEM(root, heap_list(self->frame, "abstract", "roots"))
-  if (member(root, "node"))
-    fprintf(self->out, "  heap -> r%u [style=invis]\n", number_in(root, "index"));
-  EACH_ITEM(object, heap_list(self->frame, "concrete", "objects")) {
+  EACH_ITEM (root, heap_list(self->frame, "abstract", "roots"))
+    if (member(root, "node"))
+      fprintf(self->out, "  heap -> r%u [style=invis]\n", number_in(root, "index"));
+  EACH_ITEM (object, heap_list(self->frame, "concrete", "objects")) {
     if (json_array_size(member(object, "regions")) == 0)
       continue;
     fprintf(self->out, "  heap:a%s:e -> n%u [label=\"", text_in(object, "address"),
             number_in(object, "node"));
-    EACH_ITEM(region, member(object, "regions"))
-    fprintf(self->out, "%s%s", region_index > 0 ? ", " : prefix, json_string_value(region));
+    EACH_ITEM (region, member(object, "regions"))
+      fprintf(self->out, "%s%s", region_index > 0 ? ", " : prefix, json_string_value(region));
     fputs("\"]\n", self->out);
   }
 }

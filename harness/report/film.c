@@ -120,7 +120,7 @@ static void add_last_sight(film *self) {
 
 /* The last moment of an operation goes by its number alone, unless it fails midway. */
 static void name_steps(const film *self, const shot_list *shots) {
-  EACH_ITEM(frame, self->frames) {
+  EACH_ITEM (frame, self->frames) {
     const json_t *next = json_array_get(self->frames, frame_index + 1);
     uint32_t operation = number_in(frame, "operation");
     bool is_last = next ? number_in(next, "operation") != operation
@@ -144,14 +144,14 @@ static void recall_target(const json_t *link, const json_t *tenants) {
 /* A pointer that leads to no object is told which one was last there. */
 static void recall_tenants(const film *self) {
   json_t *tenants = json_object();
-  EACH_ITEM(frame, self->frames) {
-    EACH_ITEM(root, heap_list(frame, "concrete", "roots"))
-    recall_target(root, tenants);
-    EACH_ITEM(object, heap_list(frame, "concrete", "objects")) {
+  EACH_ITEM (frame, self->frames) {
+    EACH_ITEM (root, heap_list(frame, "concrete", "roots"))
+      recall_target(root, tenants);
+    EACH_ITEM (object, heap_list(frame, "concrete", "objects")) {
       json_object_set(tenants, text_in(object, "address"), member(object, "node"));
       recall_target(member(object, "forward"), tenants);
-      EACH_ITEM(field, member(object, "fields"))
-      recall_target(field, tenants);
+      EACH_ITEM (field, member(object, "fields"))
+        recall_target(field, tenants);
     }
   }
   json_decref(tenants);
@@ -174,23 +174,23 @@ static bool is_suspect(const json_t *frame, const json_t *object) {
     return false;
   if (!member(object, "address") || has_item(addresses, member(object, "address")))
     return true;
-  EACH_ITEM(copy, heap_list(frame, "concrete", "objects"))
-  if (number_in(copy, "node") == number_in(object, "node") &&
-      has_item(addresses, member(copy, "address")))
-    return false;
+  EACH_ITEM (copy, heap_list(frame, "concrete", "objects"))
+    if (number_in(copy, "node") == number_in(object, "node") &&
+        has_item(addresses, member(copy, "address")))
+      return false;
   return true;
 }
 
 static void mark_witness(json_t *frame, const char *heap) {
-  EACH_ITEM(root, heap_list(frame, heap, "roots"))
-  if (is_failing_link(frame, NULL, root))
-    json_object_set(root, "fails", json_true());
-  EACH_ITEM(object, heap_list(frame, heap, "objects")) {
+  EACH_ITEM (root, heap_list(frame, heap, "roots"))
+    if (is_failing_link(frame, NULL, root))
+      json_object_set(root, "fails", json_true());
+  EACH_ITEM (object, heap_list(frame, heap, "objects")) {
     if (is_suspect(frame, object))
       json_object_set(object, "suspect", json_true());
-    EACH_ITEM(field, member(object, "fields"))
-    if (is_failing_link(frame, object, field))
-      json_object_set(field, "fails", json_true());
+    EACH_ITEM (field, member(object, "fields"))
+      if (is_failing_link(frame, object, field))
+        json_object_set(field, "fails", json_true());
   }
 }
 
@@ -217,10 +217,10 @@ static void develop(film *self, const shot_list *shots, step found) {
   mark_witness(last_frame(self), "concrete");
   mark_witness(last_frame(self), "abstract");
   self->wanted = json_array_size(self->frames) - 1;
-  EACH_ITEM(frame, self->frames)
-  if (!is_at_end && number_in(frame, "operation") == found.operation &&
-      number_in(frame, "part") == found.part)
-    self->wanted = frame_index;
+  EACH_ITEM (frame, self->frames)
+    if (!is_at_end && number_in(frame, "operation") == found.operation &&
+        number_in(frame, "part") == found.part)
+      self->wanted = frame_index;
 }
 
 bool make_film(film *self, const subject *checked, const trace *given, const shot_list *shots,

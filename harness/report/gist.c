@@ -25,8 +25,8 @@ static void put_place(FILE *out, const char *before, const json_t *place) {
 
 static size_t count_copies(const json_t *frame, const json_t *object) {
   size_t count = 0;
-  EACH_ITEM(copy, heap_list(frame, "concrete", "objects"))
-  count += number_in(copy, "node") == number_in(object, "node");
+  EACH_ITEM (copy, heap_list(frame, "concrete", "objects"))
+    count += number_in(copy, "node") == number_in(object, "node");
   return count;
 }
 
@@ -105,13 +105,13 @@ static const char *standing_of(const json_t *node) {
 
 static void tell_of_node(FILE *out, const json_t *frame, const json_t *node) {
   fprintf(out, "#%u", number_in(node, "node"));
-  EACH_ITEM(trait, member(node, "traits"))
-  fprintf(out, "%s%s", trait_index == 0 ? " (" : ", ", json_string_value(trait));
+  EACH_ITEM (trait, member(node, "traits"))
+    fprintf(out, "%s%s", trait_index == 0 ? " (" : ", ", json_string_value(trait));
   fprintf(out, "%s %s.", json_array_size(member(node, "traits")) ? ")" : "", standing_of(node));
   size_t copies = count_copies(frame, node);
   if (copies > 1)
     fprintf(out, " It is at %zu addresses.", copies);
-  EACH_ITEM(copy, heap_list(frame, "concrete", "objects")) {
+  EACH_ITEM (copy, heap_list(frame, "concrete", "objects")) {
     if (number_in(copy, "node") == number_in(node, "node") &&
         json_is_false(member(member(copy, "forward"), "agrees"))) {
       put_place(out, " Its forwarding pointer at ", copy);
@@ -128,10 +128,10 @@ static void tell(FILE *out, const json_t *frame) {
     fprintf(out, "The collector is running the finalizer of #%u.", finalizing);
   if (tell_of_link(out, frame, NULL))
     return;
-  EACH_ITEM(object, heap_list(frame, "concrete", "objects"))
-  if (tell_of_link(out, frame, object))
-    return;
-  EACH_ITEM(suspect, member(member(frame, "witness"), "nodes")) {
+  EACH_ITEM (object, heap_list(frame, "concrete", "objects"))
+    if (tell_of_link(out, frame, object))
+      return;
+  EACH_ITEM (suspect, member(member(frame, "witness"), "nodes")) {
     if (suspect_index < SUSPECTS_TOLD && node_in(frame, suspect)) {
       fputs(ftell(out) > 0 ? " " : "", out);
       tell_of_node(out, frame, node_in(frame, suspect));

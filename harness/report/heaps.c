@@ -32,7 +32,7 @@ static void print_value(FILE *out, const json_t *link) {
 }
 
 static void print_links(FILE *out, const char *indent, json_t *links, link_printer *print) {
-  EACH_ITEM(link, links) {
+  EACH_ITEM (link, links) {
     fprintf(out, "  %c %s%s = ", is_set_in(link, "fails") ? '>' : ' ', indent,
             text_in(link, "name"));
     print(out, link);
@@ -41,8 +41,8 @@ static void print_links(FILE *out, const char *indent, json_t *links, link_print
 }
 
 static void print_remarks(FILE *out, json_t *words) {
-  EACH_ITEM(word, words)
-  fprintf(out, ", %s", json_string_value(word));
+  EACH_ITEM (word, words)
+    fprintf(out, ", %s", json_string_value(word));
 }
 
 static void print_concrete_object(FILE *out, const json_t *object) {
@@ -77,17 +77,17 @@ static void print_both(FILE *out, const json_t *frame) {
   uint32_t omitted = number_in(member(frame, "concrete"), "omitted");
   fprintf(out, "  Concrete heap at step %s%s%s%s:\n", text_in(frame, "step"), *caption ? ", " : "",
           caption, is_set_in(frame, "stale") ? ", as it was last seen" : "");
-  EACH_ITEM(variable, heap_list(frame, "concrete", "variables"))
-  fprintf(out, "    var %s = %s\n", text_in(variable, "name"), text_in(variable, "value"));
+  EACH_ITEM (variable, heap_list(frame, "concrete", "variables"))
+    fprintf(out, "    var %s = %s\n", text_in(variable, "name"), text_in(variable, "value"));
   print_links(out, "", heap_list(frame, "concrete", "roots"), print_word);
-  EACH_ITEM(object, heap_list(frame, "concrete", "objects"))
-  print_concrete_object(out, object);
+  EACH_ITEM (object, heap_list(frame, "concrete", "objects"))
+    print_concrete_object(out, object);
   if (omitted > 0)
     fprintf(out, "    (%u more objects)\n", omitted);
   fputs("\n  Abstract graph:\n", out);
   print_links(out, "", heap_list(frame, "abstract", "roots"), print_value);
-  EACH_ITEM(object, heap_list(frame, "abstract", "objects"))
-  print_abstract_object(out, object);
+  EACH_ITEM (object, heap_list(frame, "abstract", "objects"))
+    print_abstract_object(out, object);
 }
 
 void print_heaps(FILE *out, const json_t *frame) {

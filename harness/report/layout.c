@@ -42,19 +42,19 @@ static void add_edge(sketch *self, const json_t *frame, const char *holder, cons
 
 static void add_frame(sketch *self, const json_t *frame) {
   char name[16];
-  EACH_ITEM(root, heap_list(frame, "abstract", "roots")) {
+  EACH_ITEM (root, heap_list(frame, "abstract", "roots")) {
     snprintf(name, sizeof name, "r%u", number_in(root, "index"));
     if (member(root, "node") && is_new(self, name))
       fprintf(self->out, "{rank=source %s [width=%.2f height=0.34]}\n", name,
               0.36 + 0.11 * label_length(root));
     add_edge(self, frame, name, root);
   }
-  EACH_ITEM(object, heap_list(frame, "abstract", "objects")) {
+  EACH_ITEM (object, heap_list(frame, "abstract", "objects")) {
     snprintf(name, sizeof name, "n%u", number_in(object, "node"));
     if (is_new(self, name))
       fprintf(self->out, "%s\n", name);
-    EACH_ITEM(field, member(object, "fields"))
-    add_edge(self, frame, name, field);
+    EACH_ITEM (field, member(object, "fields"))
+      add_edge(self, frame, name, field);
   }
 }
 
@@ -81,11 +81,11 @@ static char *sketch_film(const film *made, const char *direction) {
 
 static json_t *index_by(json_t *items, const char *key, const char *extra) {
   json_t *index = json_object();
-  EACH_ITEM(item, items)
-  if (member(item, "pos"))
-    json_object_set_new(
-        index, text_in(item, key),
-        json_pack("{sO sO*}", "pos", member(item, "pos"), extra, member(item, extra)));
+  EACH_ITEM (item, items)
+    if (member(item, "pos"))
+      json_object_set_new(
+          index, text_in(item, key),
+          json_pack("{sO sO*}", "pos", member(item, "pos"), extra, member(item, extra)));
   return index;
 }
 

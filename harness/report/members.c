@@ -21,16 +21,16 @@ bool is_set_in(const json_t *object, const char *key) {
 }
 
 json_t *item_with(const json_t *array, const char *key, const json_t *value) {
-  EACH_ITEM(item, (json_t *)array)
-  if (json_equal(member(item, key), value))
-    return item;
+  EACH_ITEM (item, (json_t *)array)
+    if (json_equal(member(item, key), value))
+      return item;
   return NULL;
 }
 
 bool has_item(const json_t *array, const json_t *value) {
-  EACH_ITEM(item, (json_t *)array)
-  if (json_equal(item, value))
-    return true;
+  EACH_ITEM (item, (json_t *)array)
+    if (json_equal(item, value))
+      return true;
   return false;
 }
 

@@ -14,7 +14,7 @@ extern const char page_ending[];
 /* Most objects are as they were in the frame before, so each is written once and then numbered. */
 static void share_objects(json_t *frame, const char *heap, json_t *shared, json_t *numbers) {
   json_t *list = json_array();
-  EACH_ITEM(object, heap_list(frame, heap, "objects")) {
+  EACH_ITEM (object, heap_list(frame, heap, "objects")) {
     char *text = json_dumps(object, JSON_COMPACT);
     if (!text)
       gh_out_of_memory();
@@ -35,7 +35,7 @@ static void add_frames(json_t *data, const film *made) {
   json_t *frames = json_array();
   json_t *shared = json_array();
   json_t *numbers = json_object();
-  EACH_ITEM(frame, made->frames) {
+  EACH_ITEM (frame, made->frames) {
     json_t *brief = json_copy(frame);
     share_objects(brief, "concrete", shared, numbers);
     share_objects(brief, "abstract", shared, numbers);
