@@ -145,7 +145,7 @@ static void end_operation(camera *self, bool is_last) {
     shoot(self, GH_OPERATION_BEGINS, 0);
 }
 
-/* A trace is run again if the store hooks prove blind. */
+/* The runner may repeat a trace without its shortcuts, and then the film starts over. */
 static void open_heap(camera *self) {
   free(self->is_born);
   self->is_born = gh_allocate(self->shots->most_objects, sizeof *self->is_born);

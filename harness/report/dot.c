@@ -18,6 +18,7 @@
 #define MONO "face=\"Courier\""
 #define PLAIN_TABLE "<table border=\"0\" cellspacing=\"0\" cellpadding=\"%d\">"
 #define GAP "\n      <tr><td border=\"0\" height=\"8\"></td></tr>"
+#define SPACE "&#160;" /* a viewer drops plain ones at the start of a line */
 #define LINE_END "<br align=\"left\"/>"
 
 enum { OPERATIONS_BEFORE = 9, OPERATIONS_AFTER = 2, PROSE_WIDTH = 76, MOST_LINES = 16 };
@@ -88,10 +89,18 @@ static void put_trace(const picture *self) {
     if (number + OPERATIONS_BEFORE < now || number > now + OPERATIONS_AFTER)
       continue;
     bool fails = number == now && member(self->frame, "witness");
-    fprintf(self->out, "<font %s>%s%2u  ", fails ? "face=\"Courier-Bold\" color=\"" RED "\"" : MONO,
-            number == now ? "&gt;" : " ", number);
+    fprintf(self->out, "<font %s>%s%s%u" SPACE SPACE,
+            fails ? "face=\"Courier-Bold\" color=\"" RED "\"" : MONO,
+            number == now ? "&gt;" : SPACE, number < 10 ? SPACE : "", number);
     put_words(self->out, "", text_in(operation, "text"), LINE_END "</font>");
   }
+}
+
+static const char *legend_of(const json_t *frame) {
+  return is_set_in(frame, "tracing")
+             ? "A dotted line leads from an address to the object that it stands for.\n"
+               "Region r1 is the heap being traced, and region r2 what has been reached."
+             : "A dotted line leads from an address to the object that it stands for.";
 }
 
 static void put_verdict(const picture *self) {
@@ -114,6 +123,7 @@ static void put_verdict(const picture *self) {
   }
   if (is_set_in(self->frame, "stale"))
     put_paragraph(self->out, "", "color=\"" FAINT "\"", "The heap is shown as it was last seen.");
+  put_paragraph(self->out, "", "color=\"" TEAL "\" point-size=\"10\"", legend_of(self->frame));
   fputs("</table>", self->out);
   free(title);
 }

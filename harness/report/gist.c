@@ -30,12 +30,19 @@ static size_t count_copies(const json_t *frame, const json_t *object) {
   return count;
 }
 
+/* Between collections, white says nothing about an object. */
+static bool has_telling_color(const json_t *frame, const json_t *object) {
+  bool is_collecting = is_set_in(frame, "marking") || is_set_in(frame, "tracing");
+  return member(object, "color") &&
+         (is_collecting || strcmp(text_in(object, "color"), "white") != 0);
+}
+
 /* "black #1", or "the to-space copy of #1". */
 static void put_object(FILE *out, const json_t *frame, const json_t *object) {
   const char *region = json_string_value(json_array_get(member(object, "regions"), 0));
   if (count_copies(frame, object) > 1 && is_set_in(frame, "tracing") && region)
     fputs(strcmp(region, "r2") == 0 ? "the to-space copy of " : "the from-space original of ", out);
-  else if (member(object, "color"))
+  else if (has_telling_color(frame, object))
     fprintf(out, "%s ", text_in(object, "color"));
   fprintf(out, "#%u", number_in(object, "node"));
 }

@@ -67,6 +67,7 @@ Test(report, tells_the_kinds_of_failure_apart) {
       {"mini-cheney/copies-again", "It is at 3 addresses."},
       {"incremental/finalizers-run-oldest-first",
        "running the finalizer of #1. #1 (finalizer due)"},
+      {"generational/no-write-barrier", "Field .0 of #1 points to #2."},
       {"refcount/no-cycle-collection", "#1 is garbage, and has not been freed."},
       {"refcount/resurrection-ignored", "where #1 was before it was freed."},
   };
