@@ -94,7 +94,8 @@ static void shoot(camera *self, gh_notice what, uint32_t detail) {
                      &self->bearings->cast,
                      self->shots->most_fields,
                      self->is_born,
-                     nodes <= SMALL_GRAPH || frames_away <= LIVENESS_EFFORT / nodes};
+                     !self->is_shut &&
+                         (nodes <= SMALL_GRAPH || frames_away <= LIVENESS_EFFORT / nodes)};
   char *caption = caption_of(self, what, detail);
   json_t *frame = json_pack("{sI sI so sb so?}", "operation", (json_int_t)self->now.operation,
                             "part", (json_int_t)self->now.part, "caption", string_json(caption),
@@ -147,6 +148,7 @@ static void end_operation(camera *self, bool is_last) {
 
 /* The runner may repeat a trace without its shortcuts, and then the film starts over. */
 static void open_heap(camera *self) {
+  self->is_shut = false;
   free(self->is_born);
   self->is_born = gh_allocate(self->shots->most_objects, sizeof *self->is_born);
   if (self->run->tally->counts[GH_COUNT_OPERATIONS] > 0)
@@ -165,6 +167,8 @@ static void take_note(const recorder *run, gh_notice what, uint32_t detail) {
   self->run = run;
   if (what == GH_CALLBACK_BEGINS && detail == GH_ON_INITIALIZE) {
     open_heap(self);
+  } else if (what == GH_CALLBACK_BEGINS && detail == GH_ON_SHUTDOWN) {
+    self->is_shut = true;
   } else if (what == GH_NODE_BEGINS && self->reel) {
     note_birth(self, detail);
   } else if (what == GH_OPERATION_BEGINS) {

@@ -48,6 +48,7 @@ typedef struct camera {
   uint64_t moment;
   bool is_filmed;  /* that moment */
   bool is_at_rest; /* nothing has happened since */
+  bool is_shut;    /* a shutdown has begun, so the roots keep nothing alive */
   bool *is_born;   /* by place in the cast */
 } camera;
 

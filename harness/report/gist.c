@@ -106,6 +106,8 @@ static const char *standing_of(const json_t *node) {
                     : "can be reached from a root";
   if (is_freed)
     return "has been freed";
+  if (!member(node, "live"))
+    return "has not been freed";
   return strcmp(text_in(node, "live"), "may") == 0 ? "has no strong path from a root"
                                                    : "is garbage, and has not been freed";
 }

@@ -77,6 +77,14 @@ Test(report, tells_the_kinds_of_failure_apart) {
         cases[i].summary);
 }
 
+Test(report, does_not_say_that_a_shutdown_frees_what_must_live) {
+  const char *text = TRACE("refcount") "r0 = new 1\nshutdown\nopen\nr0 = new 1\n";
+  dump(0, text, "--step 2");
+  expect_query("[.abstract.objects[].live]", "[null]");
+  dump(0, text, "--step 4");
+  expect_query("[.abstract.objects[].live]", "[\"must\"]");
+}
+
 Test(report, shows_what_a_crash_or_a_hang_leaves) {
   const char *query =
       "[.finding.invariant, .step, .stale, .concrete.objects[].fields[].target.node]";

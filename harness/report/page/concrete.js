@@ -274,7 +274,7 @@ const levelOf = (chapter, target) => {
   const above = rows.filter(row => row.at < at).pop();
   if (below && (!above || !below.starts || below.at - at < at - above.at))
     return below.y - 6;
-  return above && above.y + ROW.height + ROW.gap - 6;
+  return above && above.y + ROW.height + ROW.gap - 9;
 };
 
 /** @type {(scene: Scene, chapter: Chapter) => SVGElement[]} */
