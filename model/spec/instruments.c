@@ -43,8 +43,8 @@ size_t gh_add_point(const gh_rewriter *self, gh_point_kind kind, gh_span span, c
   const char *folder_end = strrchr(span.file->source.path, '/');
   snprintf(point.file, sizeof point.file, "%s",
            folder_end ? folder_end + 1 : span.file->source.path);
-  const gh_point *last = study->points.count ? &study->points.items[study->points.count - 1] : NULL;
-  point.number = last && strcmp(last->file, point.file) == 0 ? last->number + 1 : 0;
+  GH_EACH (earlier, study->points)
+    point.number += strcmp(earlier->file, point.file) == 0;
   quote(point.text, sizeof point.text, span);
   snprintf(point.change, sizeof point.change, "%s", change);
   GH_PUSH(study->points, point);
