@@ -20,9 +20,10 @@ Test(debugger, is_not_needed_for_a_verdict) {
   expect_refusal(REPLAY " --sweep", "does not go with --sweep");
 }
 
-/* This plugin's process is spoilt by a failure, so the trace cannot be run in it again. */
+/* The heap is large enough for shortcuts, and a failure spoils this plugin's process. */
 Test(debugger, a_stray_write_is_reported_where_it_was_made) {
-  save("a.trace", "ghostheap-trace 1\ncollector toy\nr0 = new 1\nr1 = r0\nr2 = new 0\ncollect\n");
+  save("a.trace", "ghostheap-trace 1\ncollector toy\nset roots 128\n"
+                  "fill tree 100\nr1 = r8\nr2 = new 0\ncollect\n");
   json_t *report = ghostheap_json(
       1, "replay a.trace --in-process --fault scribbles-and-aborts --collector " PLUGIN(
              "toy-on-malloc"));
