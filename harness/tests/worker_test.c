@@ -26,12 +26,14 @@ Test(worker, failures_are_found_and_shrunk_with_a_process_for_each_heap) {
 
 #define HEADER "ghostheap-trace 1\ncollector toy\n"
 
+/* The heap is large enough for the audit to wait. */
 Test(worker, a_stray_write_is_reported_where_it_was_made_however_the_trace_ends) {
   static const char *const plugins[] = {TOY, ONE_HEAP};
   static const char *const faults[] = {"scribbles-and-aborts", "scribbles-and-hangs"};
   static const char *const endings[] = {"r0.0 = r0", "collect"};
   for (size_t i = 0; i < 8; i++) {
-    save("a.trace", text_of(HEADER "r0 = new 1\nr1 = r0\nr2 = new 0\n%s\n", endings[i / 4]));
+    save("a.trace",
+         text_of(HEADER "set roots 128\nfill tree 100\nr0 = r8\nr2 = new 0\n%s\n", endings[i / 4]));
     json_t *found = only_finding(
         ghostheap_json(1, text_of("replay a.trace --collector %s --fault %s --set timeout=100",
                                   plugins[i % 2], faults[i / 2 % 2])));
