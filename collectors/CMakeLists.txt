@@ -2,6 +2,8 @@
 function(ghostheap_add_plugin target name folder)
   add_library(${target} MODULE ${ARGN})
   target_link_libraries(${target} PRIVATE ghostheap::plugin)
+  # A runtime's macros may use __FILE__, and nothing that is installed may name the checkout.
+  target_compile_options(${target} PRIVATE -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
   set_target_properties(${target} PROPERTIES
     PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${GHOSTHEAP_LIBRARY_DIR}/${folder})
 endfunction()
