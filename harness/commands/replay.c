@@ -1,7 +1,7 @@
 #include "replay.h"
 
 #include "../report/json.h"
-#include "../report/recording.h"
+#include "../report/statistics.h"
 #include "../report/text.h"
 #include "../run/direct.h"
 #include "../search/sweep.h"

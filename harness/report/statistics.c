@@ -1,4 +1,4 @@
-#include "recording.h"
+#include "statistics.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* --trace-gc, --stats and --gc-stress. */
 #include "program.h"
 
-SCRATCH_SUITE(recording);
+SCRATCH_SUITE(statistics);
 
 /* An array of n pointers takes 16 + 8n bytes from its header on. */
 #define THREE_ARRAYS "r0 = new 2\nr1 = new 4\nr2 = new string 3\nr0.0 = r1\nr1 = nil\n"
@@ -21,7 +21,7 @@ static bool is_timed(const json_t *collection, const char *phase) {
   return json_is_real(json_object_get(json_object_get(collection, phase), "seconds"));
 }
 
-Test(recording, tells_marking_from_sweeping) {
+Test(statistics, tells_marking_from_sweeping) {
   const char *ops = THREE_ARRAYS "r2 = nil\ncollect\nr0.0 = nil\ncollect\n";
   for (int moves = 0; moves < 2; moves++) {
     const json_t *list = record(moves ? "cheney" : "marksweep", ops, "collections");
@@ -36,7 +36,7 @@ Test(recording, tells_marking_from_sweeping) {
   }
 }
 
-Test(recording, counts_a_cycle_of_many_steps_once_and_each_step_as_a_pause) {
+Test(statistics, counts_a_cycle_of_many_steps_once_and_each_step_as_a_pause) {
   const char *ops = "r0 = new 2\nr1 = new 2\nr1 = nil\nfinish\n";
   const json_t *list = record("mini-incremental", ops, "collections");
   cr_assert_eq(json_array_size(list), 1);
@@ -45,7 +45,7 @@ Test(recording, counts_a_cycle_of_many_steps_once_and_each_step_as_a_pause) {
       integer_at(json_object_get(record("mini-incremental", ops, "stats"), "pauses"), "count"), 3);
 }
 
-Test(recording, leaves_out_what_the_depth_does_not_show) {
+Test(statistics, leaves_out_what_the_depth_does_not_show) {
   const json_t *only = json_array_get(
       record("cheney", "set depth graph\n" THREE_ARRAYS "collect\n", "collections"), 0);
   cr_expect_eq(integer_at(json_object_get(only, "marking"), "objects"), 3);
@@ -54,7 +54,7 @@ Test(recording, leaves_out_what_the_depth_does_not_show) {
   expect_part(ghostheap(0, "replay a.trace --trace-gc").out, "          -          -          -");
 }
 
-Test(recording, takes_a_census_and_finds_the_peak) {
+Test(statistics, takes_a_census_and_finds_the_peak) {
   const json_t *stats =
       record("marksweep", THREE_ARRAYS "r0.0 = nil\nr2 = nil\ncollect\n", "stats");
   const json_t *arrays = json_array_get(json_object_get(stats, "census"), 0);
@@ -66,7 +66,7 @@ Test(recording, takes_a_census_and_finds_the_peak) {
   expect_amount(stats, "peak", 3, 104);
 }
 
-Test(recording, shows_that_stress_collects_at_every_allocation) {
+Test(statistics, shows_that_stress_collects_at_every_allocation) {
   cr_expect_eq(json_array_size(record("cheney", THREE_ARRAYS, "collections")), 0);
   cr_expect_eq(json_array_size(record("cheney", "set gc-stress on\n" THREE_ARRAYS, "collections")),
                3);

@@ -1,6 +1,6 @@
 /* What `replay --trace-gc` and `--stats` show. */
-#ifndef HARNESS_REPORT_RECORDING_H
-#define HARNESS_REPORT_RECORDING_H
+#ifndef HARNESS_REPORT_STATISTICS_H
+#define HARNESS_REPORT_STATISTICS_H
 
 #include "../run/logbook.h"
 
