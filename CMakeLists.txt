@@ -65,6 +65,8 @@ function(ghostheap_add_tests name)
   target_link_libraries(${name} PRIVATE ghostheap_testing ${arg_LIBRARIES})
   # A test's own code takes far longer to optimise than to run.
   target_compile_options(${name} PRIVATE -O0)
+  # Being one folder down, as the program is, it finds what is shipped in the same way.
+  set_property(TARGET ${name} PROPERTY RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   add_test(NAME ${name} COMMAND ${name})
   set_property(TEST ${name} PROPERTY TIMEOUT 900)
   # Without these, Criterion reports success after a leak or undefined behaviour. With its usual

@@ -42,7 +42,8 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/corpus ${GHOSTHEAP_LIBRARY_DIR}/corpus SY
 
 if(GHOSTHEAP_AFL_DRIVER AND GHOSTHEAP_AFL_RUNTIME)
   ghostheap_add_program(ghostheap-fuzz-target libexec fuzz/target.c)
-  target_link_libraries(ghostheap-fuzz-target PRIVATE ${GHOSTHEAP_AFL_DRIVER} ${GHOSTHEAP_AFL_RUNTIME})
+  target_link_libraries(ghostheap-fuzz-target PRIVATE
+    ${GHOSTHEAP_AFL_DRIVER} ${GHOSTHEAP_AFL_RUNTIME})
   # afl-fuzz loads this, and cannot load a sanitizer.
   add_library(ghostheap-afl-mutator MODULE fuzz/mutator.c search/recipe.c)
   target_link_libraries(ghostheap-afl-mutator PRIVATE ghostheap::plugin)

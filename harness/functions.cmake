@@ -1,13 +1,13 @@
-# ghostheap_add_check(NAME COLLECTOR target|name [OPS count] [SEED number] [SPEC file] [TRACES folder]
-#                     [ARGUMENTS word...])
+# ghostheap_add_check(NAME COLLECTOR target|name [OPS count] [SEED number] [SPEC file]
+#                     [TRACES folder] [ARGUMENTS word...])
 # registers `ghostheap check` of a plugin or a shipped collector as a test. A budget in operations
 # and a fixed seed give the same result on any machine. The traces are replayed by a second test,
 # NAME-traces, and the search goes past those that still fail.
 function(ghostheap_add_check name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "COLLECTOR;OPS;SEED;SPEC;TRACES" "ARGUMENTS")
   if(NOT arg_COLLECTOR OR arg_UNPARSED_ARGUMENTS OR arg_KEYWORDS_MISSING_VALUES)
-    message(FATAL_ERROR "ghostheap_add_check(${name}) needs COLLECTOR and a value for each keyword, "
-      "and has no place for '${arg_UNPARSED_ARGUMENTS}'")
+    message(FATAL_ERROR "ghostheap_add_check(${name}) needs COLLECTOR and a value for each "
+      "keyword, and has no place for '${arg_UNPARSED_ARGUMENTS}'")
   endif()
   set(plugin ${arg_COLLECTOR})
   if(TARGET ${arg_COLLECTOR})
@@ -35,7 +35,8 @@ function(ghostheap_add_check name)
     add_test(NAME ${name}-traces
       COMMAND ghostheap::ghostheap replay ${arg_TRACES} --collector ${plugin} ${common})
   endif()
-  add_test(NAME ${name} COMMAND ghostheap::ghostheap check ${plugin} ${common} ${search} ${arg_ARGUMENTS})
+  add_test(NAME ${name}
+    COMMAND ghostheap::ghostheap check ${plugin} ${common} ${search} ${arg_ARGUMENTS})
   add_custom_target(${name}-needs ALL)
   foreach(needed ${arg_COLLECTOR} ghostheap_shipped_${arg_COLLECTOR} ghostheap_shipped_core)
     if(TARGET ${needed})

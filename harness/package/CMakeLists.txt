@@ -24,7 +24,8 @@ install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/ghostheap)
 
 set(package ${PROJECT_BINARY_DIR}/lib/cmake/ghostheap)
-set(package_files ghostheap-config.cmake ghostheap-config-version.cmake functions.cmake observe.cmake)
+set(package_files
+  ghostheap-config.cmake ghostheap-config-version.cmake functions.cmake observe.cmake)
 list(TRANSFORM package_files PREPEND ${package}/)
 configure_file(ghostheap-config.cmake.in ${package}/ghostheap-config.cmake @ONLY)
 configure_file(../functions.cmake ${package} COPYONLY)
@@ -59,7 +60,8 @@ set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_FILE_NAME ghostheap-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PACKAGE_CONTACT "The ghostheap project")
-set(CPACK_PACKAGE_DESCRIPTION "It runs a collector's real code beside a ghost model of the heap, evaluates a
+set(CPACK_PACKAGE_DESCRIPTION
+  "It runs a collector's real code beside a ghost model of the heap, evaluates a
 specification after every operation, and shrinks a failure to a few operations.")
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
   OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)

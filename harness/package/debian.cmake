@@ -1,5 +1,5 @@
-# Read by cpack. The libraries of the program are required, and those of the runtimes only suggested.
-# CPack's own use of dpkg-shlibdeps would require them all.
+# Read by cpack. The libraries of the program are required, and those of the runtimes only
+# suggested. CPack's own use of dpkg-shlibdeps would require them all.
 if(NOT CPACK_GENERATOR STREQUAL "DEB")
   return()
 endif()

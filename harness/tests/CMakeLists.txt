@@ -4,7 +4,7 @@ target_include_directories(ghostheap_program_testing PUBLIC .)
 target_link_libraries(ghostheap_program_testing PUBLIC ghostheap_testing PkgConfig::HARNESS_NEEDS)
 
 file(GLOB tests CONFIGURE_DEPENDS *_test.c)
-ghostheap_add_tests(harness-tests SOURCES ${tests} puppet.c sample.c
+ghostheap_add_tests(harness-tests SOURCES ${tests} puppet.c sample.c sample_collector.c
   LIBRARIES ghostheap_harness ghostheap_program_testing)
 
 # add_test_plugin(NAME SOURCE [definition...])
@@ -17,6 +17,7 @@ endfunction()
 
 add_test_plugin(toy plugins/toy.c)
 add_test_plugin(toy-on-malloc plugins/toy.c ON_MALLOC)
+add_test_plugin(toy-with-one-heap plugins/toy.c MORE_TRAITS=GH_ONE_HEAP)
 add_test_plugin(slider plugins/slider.c)
 add_test_plugin(no-table plugins/malformed.c NO_TABLE)
 add_test_plugin(wrong-version plugins/malformed.c WRONG_VERSION)
@@ -26,7 +27,10 @@ add_test_plugin(boaster plugins/boaster.c)
 target_link_libraries(test-plugin-boaster PRIVATE ${CMAKE_DL_LIBS})
 target_compile_definitions(harness-tests PRIVATE PLUGIN_DIR="${CMAKE_CURRENT_BINARY_DIR}")
 
-add_test_plugin(idler "plugins/idler.c;${PROJECT_SOURCE_DIR}/collectors/mini-cheney/cheney.c" gh_plugin=victim)
+add_test_plugin(heckler "plugins/heckler.c;../template/adapter.c;../template/toy.c"
+  gh_plugin=victim)
+add_test_plugin(idler "plugins/idler.c;${PROJECT_SOURCE_DIR}/collectors/mini-cheney/cheney.c"
+  gh_plugin=victim)
 target_link_libraries(test-plugin-idler PRIVATE plain_parts)
 
 # A built-in collector with its table renamed, inside a plugin that damages its memory.
@@ -38,10 +42,16 @@ foreach(name mini-cheney mini-incremental cheney marksweep)
   ghostheap_observe_stores(test-plugin-vandal-${name})
 endforeach()
 
+# ci/fuzz-parsers builds these for AFL++. Here they are only held to the warnings and the linter.
+add_library(parser-fuzz-targets OBJECT parsers/input.c parsers/spec.c parsers/trace.c)
+target_link_libraries(parser-fuzz-targets PRIVATE ghostheap::plugin)
+
 ghostheap_add_check(check-by-function COLLECTOR collector-mini-cheney OPS 5000
-  SPEC ${PROJECT_SOURCE_DIR}/specs/mini-cheney.gcspec TRACES ${PROJECT_SOURCE_DIR}/corpus/mini-cheney
+  SPEC ${PROJECT_SOURCE_DIR}/specs/mini-cheney.gcspec
+  TRACES ${PROJECT_SOURCE_DIR}/corpus/mini-cheney
   ARGUMENTS --jobs 1)
-ghostheap_add_check(check-by-function-fails COLLECTOR test-plugin-toy ARGUMENTS --fault loses-object)
+ghostheap_add_check(check-by-function-fails COLLECTOR test-plugin-toy
+  ARGUMENTS --fault loses-object)
 set_property(TEST check-by-function-fails PROPERTY PASS_REGULAR_EXPRESSION "Violated: 1 finding")
 set_property(TEST check-by-function check-by-function-traces
   PROPERTY ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
