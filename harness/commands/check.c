@@ -24,9 +24,8 @@ typedef struct check {
 
 /* It is saved and named, since it might be another bug after all. */
 static bool set_aside(const check *self, finding *akin) {
-  const char *folder = value_of(self->given, OPTION_OUT);
   gh_error error;
-  if (!save_finding(akin, folder ? folder : STANDARD_OUT, &error))
+  if (!save_finding(akin, out_folder(self->given), &error))
     return false;
   hide_progress();
   char *line = gh_format("Taken for another form of a known finding: %s\n", akin->path);

@@ -24,9 +24,8 @@ bool run_script(const script *given, account *books, finding **failure, gh_error
 
 /* A finding that cannot be saved is still reported, trace and all. */
 void publish(const options *given, account *books, finding *found) {
-  const char *folder = value_of(given, OPTION_OUT);
   gh_error error;
-  if (!found->path && !save_finding(found, folder ? folder : STANDARD_OUT, &error))
+  if (!found->path && !save_finding(found, out_folder(given), &error))
     complain(&error);
   assign_blame(found);
   if (!value_of(given, OPTION_JSON))

@@ -22,8 +22,6 @@ exit_code command_spec_mutate(const options *given);
 exit_code command_complete(const options *given);
 exit_code command_write_man_pages(const options *given);
 
-#define STANDARD_OUT "ghostheap-out"
-
 /* As `search`. */
 typedef bool search_engine(const options *given, const search_plan *plan, account *books,
                            gh_error *error);
@@ -33,8 +31,7 @@ exit_code hunt(const options *given, search_engine *engine, double standard_seco
 /* Runs a trace file in a fresh process and enters that in the account. `*failure` is what it
  * violated, or NULL, and is the caller's. False if the adapter or the spec is unusable. */
 bool run_script(const script *given, account *books, finding **failure, gh_error *error);
-/* Saves a finding if it has no file, prints it unless JSON is wanted, and gives it to the account.
- */
+/* Saves a finding that has no file, prints it unless JSON is wanted, and enters it in `books`. */
 void publish(const options *given, account *books, finding *found);
 /* Prints the result and closes the account. With a subject, it says what was covered. */
 exit_code conclude(const options *given, account *books, const subject *checked);

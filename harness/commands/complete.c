@@ -38,8 +38,7 @@ static void offer_each(completion *self, const char *const *choices) {
     offer(self, *choices, NULL);
 }
 
-/* The next word of each command whose name starts with `group`, which is empty or ends in a space.
- */
+/* The next word of each command that starts with `group`, which is empty or ends in a space. */
 static void offer_commands(completion *self, const char *group) {
   char last[GH_MAX_NAME] = "";
   for (const command *listed = commands; listed->summary; listed++) {

@@ -37,11 +37,10 @@ typedef struct campaign {
 } campaign;
 
 static char *campaign_folder(const options *given, const trace_header *header) {
-  const char *out = value_of(given, OPTION_OUT);
   bool has_fault = header->fault != GH_NO_FAULT;
   if (value_of(given, OPTION_SYNC))
     return gh_format("%s", value_of(given, OPTION_SYNC));
-  return gh_format("%s/afl-%s%s%s", out ? out : STANDARD_OUT, header->collector->name,
+  return gh_format("%s/afl-%s%s%s", out_folder(given), header->collector->name,
                    has_fault ? "-" : "",
                    has_fault ? header->collector->faults.items[header->fault].name : "");
 }

@@ -21,7 +21,7 @@ static const definition statuses[] = {
 
 static const definition variables[] = {
     {"CC", "compiles a spec that is not shipped (default: cc)"},
-    {"XDG_CACHE_HOME", "compiled specs are kept in ghostheap under this (default: ~/.cache)"}};
+    {"XDG_CACHE_HOME", "holds ghostheap/, the cache of compiled specs (default: ~/.cache)"}};
 
 /* The caller frees it. */
 static char *describe_option(const option_form *form) {

@@ -21,7 +21,7 @@ static bool prepare(inquiry *self, const options *given, gh_error *error) {
   self->seconds = (double)INFINITY;
   self->overtime = value_of(given, OPTION_OPS) ? (double)INFINITY : STANDARD_OVERTIME;
   self->corpus = &given->values[OPTION_CORPUS];
-  self->out = value_of(given, OPTION_OUT) ? value_of(given, OPTION_OUT) : STANDARD_OUT;
+  self->out = out_folder(given);
   self->is_quiet = value_of(given, OPTION_JSON);
   self->chosen = collector ? load_plugin(collector, error) : NULL;
   bool is_read = (self->chosen || !collector) &&

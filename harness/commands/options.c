@@ -43,11 +43,11 @@ const option_form option_forms[OPTION_COUNT] = {
                       "which states count as one (default: all that the traits allow)",
                       merging_names},
     [OPTION_MEMORY] = {"memory", "MIB", "the room for states (default: 3/4 of the machine's)"},
-    [OPTION_SEED] = {"seed", "N", "repeat a search (default: a random one)"},
+    [OPTION_SEED] = {"seed", "N", "repeat a search (default: a random one, or 1 for doctor)"},
     [OPTION_OPS] = {"ops", "N", "stop after this many operations"},
     [OPTION_TIME] =
         {"time", "SECONDS",
-         "stop after this long (default: 3 for check and 60 for fuzz, or none with --ops)"},
+         "stop after this long (default: no limit, but without --ops 3 for check and 60 for fuzz)"},
     [OPTION_JOBS] = {"jobs", "N", "search in this many processes (default: one per processor)"},
     [OPTION_KEEP_GOING] = {"keep-going", NULL, "go on after a finding, and report each one once"},
     [OPTION_KNOWN] = {"known", "DIR", "search past the findings on file here; may be repeated"},
@@ -69,7 +69,7 @@ const option_form option_forms[OPTION_COUNT] = {
     [OPTION_AROUND] = {"around", "OBJECT",
                        "of a large heap, show the neighbourhood of this object"},
     [OPTION_JUNIT] = {"junit", "FILE", "also write the result as JUnit XML"},
-    [OPTION_OUT] = {"out", "DIR", "write counterexamples here (default: ghostheap-out)"},
+    [OPTION_OUT] = {"out", "DIR", "write counterexamples here (default: " STANDARD_OUT ")"},
     [OPTION_JSON] = {"json", NULL, "print one JSON value"},
     [OPTION_HELP] = {"help", NULL, "print this"},
 };
@@ -142,6 +142,11 @@ void spell_options(path_list *words, const options *self, uint64_t which) {
 const char *value_of(const options *self, option which) {
   const path_list *values = &self->values[which];
   return values->count > 0 ? values->items[values->count - 1] : NULL;
+}
+
+const char *out_folder(const options *self) {
+  const char *folder = value_of(self, OPTION_OUT);
+  return folder ? folder : STANDARD_OUT;
 }
 
 bool integer_option(const options *self, option which, uint64_t min, uint64_t max, uint64_t *result,

@@ -49,6 +49,8 @@ typedef enum option {
 
 _Static_assert(OPTION_COUNT <= 64, "a set of options has a bit for each");
 
+#define STANDARD_OUT "ghostheap-out"
+
 enum { SHAPE_TREE, SHAPE_RANDOM };
 enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_DOT, FORMAT_SVG, FORMAT_HTML, FORMAT_C };
 
@@ -78,6 +80,8 @@ void spell_options(path_list *words, const options *self, uint64_t which);
 
 /* The last value that it was given, or NULL. */
 const char *value_of(const options *self, option which);
+/* Where counterexamples go. */
+const char *out_folder(const options *self);
 /* These leave the result alone if the option was not given. */
 bool integer_option(const options *self, option which, uint64_t min, uint64_t max, uint64_t *result,
                     gh_error *error);

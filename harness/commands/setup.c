@@ -107,7 +107,7 @@ static bool adopt_expectation(const loader *self, script *loaded, const mention 
   gh_guess guess = {.wrong = name->text};
   int length = (int)strlen(name->text);
   for (size_t i = 0; i < spec->clause_count; i++)
-    offer_invariant(loaded, &guess, spec->sites[spec->clauses[i].site].text);
+    offer_invariant(loaded, &guess, gh_clause_site(spec, i)->text);
   for (gh_mishap mishap = 0; mishap < GH_MISHAP_COUNT; mishap++)
     offer_invariant(loaded, &guess, gh_mishap_name(mishap));
   if (!loaded->expected[0] && (loaded->subject.spec_path || loaded->trace.header.pinned))

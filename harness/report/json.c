@@ -58,7 +58,7 @@ json_t *finding_json(const finding *found) {
 static json_t *clauses_json(const account *books, const subject *checked) {
   json_t *clauses = json_array();
   for (size_t i = 0; i < checked->spec->clause_count; i++) {
-    const gh_site *site = &checked->spec->sites[checked->spec->clauses[i].site];
+    const gh_site *site = gh_clause_site(checked->spec, i);
     json_array_append_new(clauses,
                           json_pack("{ss so sI sI ss?}", "invariant", site->text, "file",
                                     string_json(site->file), "line", (json_int_t)site->line,

@@ -90,10 +90,6 @@ const char *why_unchecked(const account *books, const subject *checked, size_t c
   return obstacle ? obstacle : "its moment never came";
 }
 
-static const gh_site *site_of(const gh_spec *spec, size_t clause) {
-  return &spec->sites[spec->clauses[clause].site];
-}
-
 /* Clauses of one name are one invariant. */
 static void list_checked(FILE *out, const account *books, const gh_spec *spec) {
   listing names = {out, "checked", 0};
@@ -101,9 +97,9 @@ static void list_checked(FILE *out, const account *books, const gh_spec *spec) {
     bool is_news = books->tally.evaluations[i] > 0;
     for (size_t j = 0; j < i && is_news; j++)
       is_news = !books->tally.evaluations[j] ||
-                strcmp(site_of(spec, i)->text, site_of(spec, j)->text) != 0;
+                strcmp(gh_clause_site(spec, i)->text, gh_clause_site(spec, j)->text) != 0;
     if (is_news)
-      list_item(&names, "%s", site_of(spec, i)->text);
+      list_item(&names, "%s", gh_clause_site(spec, i)->text);
   }
   end_listing(&names);
 }
@@ -112,7 +108,7 @@ static void list_checked(FILE *out, const account *books, const gh_spec *spec) {
 static void list_unchecked(FILE *out, const account *books, const subject *checked) {
   const char *label = "not checked";
   for (size_t i = 0; i < checked->spec->clause_count; i++) {
-    const gh_site *site = site_of(checked->spec, i);
+    const gh_site *site = gh_clause_site(checked->spec, i);
     const char *reason = why_unchecked(books, checked, i);
     if (!reason || gh_missing_feature(&checked->spec->clauses[i], checked->plugin->collector))
       continue;

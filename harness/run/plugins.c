@@ -59,8 +59,7 @@ static void *open_library(const char *path) {
   return library;
 }
 
-/* The loader's message starts with the file that it stopped at, which may be one that `path` needs.
- */
+/* The loader's message starts with the file that it stopped at, perhaps one that `path` needs. */
 static void explain_refusal(const char *path, gh_error *error) {
   const char *message = dlerror();
   if (strncmp(message, path, strlen(path)) == 0)

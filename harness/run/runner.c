@@ -257,5 +257,5 @@ bool run_job(runner *self) {
 
 void runner_look_back(runner *self) {
   if (self->checker)
-    gh_checker_settle_hooks(self->checker);
+    gh_checker_look_back(self->checker);
 }

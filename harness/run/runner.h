@@ -67,7 +67,7 @@ void runner_free(runner *self);
 bool run_job(runner *self);
 /* Whether run_job left some of the job for another process to do. */
 bool is_unfinished(const job *work);
-/* For a process that is dying: see gh_checker_settle_hooks. */
+/* For a process that is dying: see gh_checker_look_back. */
 void runner_look_back(runner *self);
 
 #endif

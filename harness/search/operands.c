@@ -195,10 +195,6 @@ static gh_place pick_place(picker *self, gh_slot holder, gh_role role) {
   return place;
 }
 
-gh_place pick_place_in(picker *self, gh_slot holder) {
-  return pick_place(self, holder, GH_ROLE_POINTER);
-}
-
 static gh_place pick_data_place(picker *self) {
   gh_slot slot = pick_slot(self);
   if (self->graph->roots.items[slot].role == GH_ROLE_DATA)
@@ -253,7 +249,7 @@ static void pick_operand(picker *self, gh_op *op, char operand) {
         op->code == GH_OP_KEY || op->code == GH_OP_WEAKEN ? pick_holder(self) : pick_source(self);
     break;
   case PLACE:
-    op->place = pick_place_in(self, pick_holder(self));
+    op->place = pick_place(self, pick_holder(self), GH_ROLE_POINTER);
     break;
   case DATA_PLACE:
     op->place = pick_data_place(self);

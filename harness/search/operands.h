@@ -39,7 +39,5 @@ gh_slot pick_object(picker *self);
 gh_slot pick_vacant_register(picker *self);
 /* The result need not be valid, or apply. */
 gh_op pick_op(picker *self, gh_opcode code);
-/* A pointer field, edge or entry of the object in `holder`, if it has any. */
-gh_place pick_place_in(picker *self, gh_slot holder);
 
 #endif

@@ -24,8 +24,7 @@ int open_scratch_file(size_t bytes);
  * empty and its output goes to `output`, or nowhere if that is negative. */
 pid_t fork_child(int output);
 
-/* Has `free` give large blocks back to the system, which glibc soon stops doing of its own accord.
- */
+/* Has `free` give large blocks back to the system, which glibc otherwise soon stops doing. */
 void return_large_blocks(void);
 
 uint32_t count_processors(void);

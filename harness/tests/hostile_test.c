@@ -1,5 +1,4 @@
-/* Text from a plugin, a spec, a trace, a file's name or a crash stays text wherever it is written.
- */
+/* Text from a plugin, a spec, a trace, a file's name or a crash stays text wherever it goes. */
 #include "../report/quoting.h"
 #include "plugins/heckle.h"
 #include "program.h"

@@ -130,7 +130,7 @@ void gh_checker_start(gh_checker *checker, const uint64_t *settings, uint32_t fa
 
 /* Objects that end with their heap were not collected, so they do not count as freed. */
 static void end_heap(gh_checker *checker, void (*callback)(void *heap), void *heap) {
-  gh_checker_settle_hooks(checker);
+  gh_checker_look_back(checker);
   if (!callback)
     return;
   uint64_t freed = checker->log->tally.counts[GH_COUNT_FREED];

@@ -10,6 +10,13 @@ uint32_t gh_count_strings(const char *const *strings) {
   return count;
 }
 
+bool gh_fault_declares(const gh_fault *fault, const char *invariant) {
+  for (size_t i = 0; i < GH_MAX_FAULT_INVARIANTS && fault->invariants[i]; i++)
+    if (strcmp(fault->invariants[i], invariant) == 0)
+      return true;
+  return false;
+}
+
 uint32_t gh_kind_field_count(const gh_kind *kind, uint32_t length) {
   return (uint32_t)(strlen(kind->head) + length * strlen(kind->element));
 }

@@ -23,7 +23,7 @@ void gh_describe_mishap(gh_failure *failure, gh_mishap mishap, const char *witne
   snprintf(failure->witness, sizeof failure->witness, "%s\n", witness);
 }
 
-void gh_checker_settle_hooks(gh_checker *checker) {
+void gh_checker_look_back(gh_checker *checker) {
   gh_journal *journal = &checker->journal;
   const gh_block *damaged;
   if (!checker->options.takes_shortcuts)
@@ -39,7 +39,7 @@ void gh_checker_settle_hooks(gh_checker *checker) {
 }
 
 void gh_stop(gh_checker *checker, gh_status status) {
-  gh_checker_settle_hooks(checker);
+  gh_checker_look_back(checker);
   checker->log->status = status;
   gh_give_notice(checker, GH_RUN_STOPS, status);
   checker->log->evaluating = false;

@@ -130,3 +130,7 @@ void gh_schedule_free(gh_checker *checker) {
   for (size_t i = 0; i < GH_MAX_DECLARED; i++)
     free(checker->checkpoints[i].duties.items);
 }
+
+const gh_site *gh_clause_site(const gh_spec *spec, size_t clause) {
+  return &spec->sites[spec->clauses[clause].site];
+}

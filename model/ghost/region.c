@@ -142,8 +142,7 @@ static __attribute__((noinline)) gh_node replace(gh_region *region, uintptr_t ad
   return before;
 }
 
-/* A survey and a collection fill whole regions, so a new member of the window is dealt with here.
- */
+/* A survey and a collection fill whole regions, so a new member of the window is handled here. */
 gh_node gh_region_set(gh_region *region, uintptr_t address, gh_node node) {
   size_t cell = gh_region_cell(region, address);
   if (cell >= region->cell_count || region->cells[cell] != GH_NO_ABS || node == GH_NO_ABS ||

@@ -195,8 +195,7 @@ static bool next_of_all(gh_tracker *self, uint64_t *value) {
   return round->turn++ < round->end_turn;
 }
 
-/* `turn` runs over the keys of one record. Keys that have had a whole visit are not visited again.
- */
+/* `turn` runs over the keys of one record. Keys that have had a whole visit get no other. */
 static bool next_of_pending(gh_tracker *self, uint64_t *value) {
   gh_round *round = &self->round;
   const gh_agenda *agenda = round->unit->agenda;

@@ -1,6 +1,5 @@
 /* Large arrays that are read all over, for which a miss in the TLB costs as much as one in the
- * cache.
- */
+ * cache. */
 #ifndef GHOSTHEAP_SUPPORT_TABLES_H
 #define GHOSTHEAP_SUPPORT_TABLES_H
 

@@ -13,7 +13,7 @@
  *   fails?: boolean}} Link
  * @typedef {{node: number, kind: string, freed: boolean, live: ?string, traits: string[],
  *   field_count: number, fields: Link[], suspect?: boolean}} Vertex
- * @typedef {{step: string, operation: number, caption: string, stale: boolean, 
+ * @typedef {{step: string, operation: number, caption: string, stale: boolean,
  *   witness: ?{edge: ?Object},
  *   tracing: boolean, marking: boolean,
  *   concrete: {roots: Cell[], objects: Block[], omitted: number, variables: Variable[]},

@@ -1,5 +1,4 @@
-/* The plugin whose path is in BOASTER_PLUGIN, with the traits in BOASTER_TRAITS as well as its own.
- */
+/* The plugin whose path is in BOASTER_PLUGIN, with the traits in BOASTER_TRAITS added. */
 #define gh_plugin declared_as_constant
 #include <ghostheap/plugin.h>
 #undef gh_plugin

@@ -192,6 +192,8 @@ typedef struct gh_checker gh_checker;
 
 /* Whether every checkpoint that the spec names is one of the collector's. */
 bool gh_spec_suits(const gh_spec *spec, const gh_collector *collector, gh_error *error);
+/* Where a clause stands. Its text is the invariant's name. */
+const gh_site *gh_clause_site(const gh_spec *spec, size_t clause);
 /* Why a clause does not concern a collector, or NULL if it does. */
 const char *gh_missing_feature(const gh_clause *clause, const gh_collector *collector);
 /* That, or else why the clause cannot be evaluated at this depth, or NULL if it can. */
@@ -216,7 +218,7 @@ void gh_checker_perform(gh_checker *checker, const gh_op *op);
 void gh_checker_finish(gh_checker *checker);
 /* For a trace that ends in any other way, even in a signal handler: sets `must_repeat` if a
  * shortcut has hidden something. */
-void gh_checker_settle_hooks(gh_checker *checker);
+void gh_checker_look_back(gh_checker *checker);
 
 /* How many objects must live. It takes a pass over the graph. */
 uint64_t gh_checker_count_live(gh_checker *checker);

@@ -7,9 +7,7 @@
 
 #define GH_PLUGIN_SYMBOL "gh_plugin"
 #define GH_MAX_NAME 64
-#define GH_MAX_DECLARED                                                                            \
-  32 /* kinds, edges, root sets, frames, operations, settings, checkpoints                         \
-      */
+#define GH_MAX_DECLARED 32 /* in any list of a table but its faults, and in a list of frames */
 #define GH_MAX_FAULTS 256
 #define GH_MAX_FIELDS (UINT32_C(1) << 24)
 #define GH_MAX_SET_SLOTS (UINT32_C(1) << 20)
@@ -22,6 +20,9 @@ void gh_collector_free(gh_collector *collector);
 
 /* The length of a list that ends with NULL, or is NULL. */
 uint32_t gh_count_strings(const char *const *strings);
+
+/* Whether an invariant is one of those that must catch a fault. */
+bool gh_fault_declares(const gh_fault *fault, const char *invariant);
 
 /* The numbered fields of an object. */
 uint32_t gh_kind_field_count(const gh_kind *kind, uint32_t length);

@@ -50,8 +50,7 @@ void gh_saver_free(gh_saver *saver);
 
 /* Those of the present state. */
 const gh_piece *gh_saver_pieces(const gh_saver *saver, size_t *count);
-/* Changes the present state to one that has been reached, and evaluates what gh_try left for later.
- */
+/* Changes to a state that has been reached, and evaluates what gh_try left for later. */
 void gh_restore(gh_saver *saver, gh_revisions revisions);
 /* Performs an operation that applies and is not a series of others, says how the result differs,
  * and goes back. The revisions last until the next call. An invariant that depends on nothing but

@@ -17,8 +17,7 @@ bool gh_observe(gh_checker *checker, gh_lens lens, uint64_t first, uint64_t seco
 bool gh_sight_lags(const gh_checker *checker, gh_notice what, uint32_t detail);
 /* Without ghost calls: where an object that is still held was last seen. Otherwise zero. */
 uintptr_t gh_last_seen(const gh_checker *checker, gh_node node);
-/* A copy of the graph's records, with both bounds of liveness as they are now. The caller frees it.
- */
+/* A copy of the graph's records, with the present bounds of liveness. The caller frees it. */
 gh_node_record *gh_judge_liveness(const gh_checker *checker);
 
 typedef struct gh_notes {
