@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { STANDARD_SECONDS = 3, MOST_JOBS = 256 };
+enum { STANDARD_SECONDS = 3 };
 
 typedef struct check {
   const options *given;
@@ -103,16 +103,13 @@ static bool learn_known(check *self, gh_error *error) {
 
 static bool read_budget(check *self, gh_error *error) {
   const options *given = self->given;
-  uint64_t jobs = GH_MIN(count_processors(), MOST_JOBS);
   self->books.seed = random_seed();
   self->plan.ops = UINT64_MAX;
   self->plan.seconds = value_of(given, OPTION_OPS) ? (double)INFINITY : self->plan.seconds;
-  bool read = integer_option(given, OPTION_SEED, 0, INT64_MAX, &self->books.seed, error) &&
-              integer_option(given, OPTION_OPS, 0, INT64_MAX, &self->plan.ops, error) &&
-              integer_option(given, OPTION_JOBS, 1, MOST_JOBS, &jobs, error) &&
-              seconds_option(given, OPTION_TIME, &self->plan.seconds, error);
-  self->plan.jobs = (uint32_t)jobs;
-  return read;
+  return integer_option(given, OPTION_SEED, 0, INT64_MAX, &self->books.seed, error) &&
+         integer_option(given, OPTION_OPS, 0, INT64_MAX, &self->plan.ops, error) &&
+         jobs_option(given, &self->plan.jobs, error) &&
+         seconds_option(given, OPTION_TIME, &self->plan.seconds, error);
 }
 
 static bool read_workload(check *self, gh_error *error) {
@@ -127,7 +124,6 @@ static bool read_workload(check *self, gh_error *error) {
 }
 
 static bool read_population(check *self, gh_error *error) {
-
   population *live = &self->plan.live;
   uint64_t shape = SHAPE_TREE;
   if (!integer_option(self->given, OPTION_LIVE, 0, MAX_LIVE, &live->count, error) ||

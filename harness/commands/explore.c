@@ -3,7 +3,6 @@
 #include "../explore/report.h"
 #include "../report/text.h"
 #include "../system/bulk.h"
-#include "../system/linux.h"
 #include "../trace/syntax.h"
 
 #include <inttypes.h>
@@ -13,7 +12,7 @@
 
 #define HEAP_SETTING "cells"
 
-enum { MOST_CELLS = 256, STANDARD_LENGTH = 2, MOST_LENGTH = 1 << 16, MOST_JOBS = 256 };
+enum { MOST_CELLS = 256, STANDARD_LENGTH = 2, MOST_LENGTH = 1 << 16 };
 enum { WIDEST_REPLAYED_LEVEL = 500000, MEBIBYTE = 1 << 20 };
 
 typedef struct exploration {
@@ -112,7 +111,6 @@ static bool read_budget(exploration *self, gh_error *error) {
   const options *given = self->given;
   expedition *plan = &self->plan;
   bool replays = plan->ground.merging == MERGE_NONE;
-  uint64_t jobs = GH_MIN(count_processors(), MOST_JOBS);
   uint64_t mebibytes = physical_memory() / 4 * 3 / MEBIBYTE;
   plan->depth = replays ? DEEPEST_REPLAYED : DEEPEST_SAVED;
   plan->widest_level =
@@ -120,10 +118,9 @@ static bool read_budget(exploration *self, gh_error *error) {
   plan->seconds = (double)INFINITY;
   bool read = integer_option(given, OPTION_DEPTH, 0, plan->depth, &plan->depth, error) &&
               integer_option(given, OPTION_MEMORY, 1, UINT32_MAX, &mebibytes, error) &&
-              integer_option(given, OPTION_JOBS, 1, MOST_JOBS, &jobs, error) &&
+              jobs_option(given, &plan->jobs, error) &&
               seconds_option(given, OPTION_TIME, &plan->seconds, error);
   plan->most_bytes = mebibytes * MEBIBYTE;
-  plan->jobs = (uint32_t)jobs;
   return read;
 }
 

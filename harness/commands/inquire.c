@@ -9,13 +9,12 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { STANDARD_OPS = 100000, STANDARD_OVERTIME = 4, MOST_JOBS = 256 };
+enum { STANDARD_OPS = 100000, STANDARD_OVERTIME = 4 };
 
 typedef bool question(inquiry *self, const path_list *files, gh_error *error);
 
 static bool prepare(inquiry *self, const options *given, gh_error *error) {
   const char *collector = value_of(given, OPTION_COLLECTOR);
-  uint64_t jobs = GH_MIN(count_processors(), MOST_JOBS);
   self->books.seed = random_seed();
   self->ops = value_of(given, OPTION_TIME) ? INT64_MAX : STANDARD_OPS;
   self->seconds = (double)INFINITY;
@@ -24,13 +23,11 @@ static bool prepare(inquiry *self, const options *given, gh_error *error) {
   self->out = out_folder(given);
   self->is_quiet = value_of(given, OPTION_JSON);
   self->chosen = collector ? load_plugin(collector, error) : NULL;
-  bool is_read = (self->chosen || !collector) &&
-                 integer_option(given, OPTION_SEED, 0, INT64_MAX, &self->books.seed, error) &&
-                 integer_option(given, OPTION_OPS, 0, INT64_MAX, &self->ops, error) &&
-                 integer_option(given, OPTION_JOBS, 1, MOST_JOBS, &jobs, error) &&
-                 seconds_option(given, OPTION_TIME, &self->seconds, error);
-  self->jobs = (uint32_t)jobs;
-  return is_read;
+  return (self->chosen || !collector) &&
+         integer_option(given, OPTION_SEED, 0, INT64_MAX, &self->books.seed, error) &&
+         integer_option(given, OPTION_OPS, 0, INT64_MAX, &self->ops, error) &&
+         jobs_option(given, &self->jobs, error) &&
+         seconds_option(given, OPTION_TIME, &self->seconds, error);
 }
 
 static exit_code give_verdict(inquiry *self) {

@@ -2,6 +2,7 @@
 
 #include "../explore/scout.h"
 #include "../search/generator.h"
+#include "../system/linux.h"
 #include "../trace/trace.h"
 
 #include <inttypes.h>
@@ -9,6 +10,8 @@
 #include <popt.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { MOST_JOBS = 256 };
 
 static const char *const checking_names[] = {
     [GH_CHECK_INCREMENTAL] = "incremental", [GH_CHECK_FULL] = "full", [GH_CHECK_OFF] = "off", NULL};
@@ -155,6 +158,13 @@ bool integer_option(const options *self, option which, uint64_t min, uint64_t ma
   return !text || (parse_number(text, result) && *result >= min && *result <= max) ||
          gh_fail(error, "--%s must be a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'",
                  option_forms[which].name, min, max, text);
+}
+
+bool jobs_option(const options *self, uint32_t *result, gh_error *error) {
+  uint64_t jobs = GH_MIN(count_processors(), MOST_JOBS);
+  bool read = integer_option(self, OPTION_JOBS, 1, MOST_JOBS, &jobs, error);
+  *result = (uint32_t)jobs;
+  return read;
 }
 
 bool choice_of(const options *self, option which, uint64_t *result, gh_error *error) {

@@ -82,6 +82,8 @@ void spell_options(path_list *words, const options *self, uint64_t which);
 const char *value_of(const options *self, option which);
 /* Where counterexamples go. */
 const char *out_folder(const options *self);
+/* The default is one for each processor. */
+bool jobs_option(const options *self, uint32_t *result, gh_error *error);
 /* These leave the result alone if the option was not given. */
 bool integer_option(const options *self, option which, uint64_t min, uint64_t max, uint64_t *result,
                     gh_error *error);

@@ -66,7 +66,6 @@ static uint64_t memories_near(gh_journal *self, uintptr_t address, size_t bytes)
 
 static inline void note_stretches(gh_journal *self, uint64_t memories, uintptr_t address,
                                   size_t bytes) {
-
   for (; memories != 0; memories &= memories - 1) {
     size_t memory = (size_t)__builtin_ctzll(memories);
     const gh_memory *range = &self->state->memories[memory];
