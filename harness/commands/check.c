@@ -91,13 +91,25 @@ static bool learn(check *self, script *known, gh_error *error) {
   return true;
 }
 
+/* One that --set keeps from failing is tried with its own settings, since the search may still
+ * come to its defect, as by a change of mode. */
 static bool learn_known(check *self, gh_error *error) {
+  const path_list *paths = &self->given->values[OPTION_KNOWN];
+  options unset = *self->given;
+  unset.values[OPTION_SET] = (path_list){0};
   script_list scripts = {0};
-  bool learnt = load_scripts(&scripts, &self->given->values[OPTION_KNOWN], self->given,
-                             self->subject.plugin, error);
-  GH_EACH (known, scripts)
-    learnt = learnt && learn(self, known, error);
+  script_list originals = {0};
+  bool learnt = load_scripts(&scripts, paths, self->given, self->subject.plugin, error) &&
+                (!value_of(self->given, OPTION_SET) ||
+                 load_scripts(&originals, paths, &unset, self->subject.plugin, error));
+  for (size_t i = 0; learnt && i < scripts.count; i++) {
+    size_t before = self->seen.count;
+    learnt = learn(self, &scripts.items[i], error) &&
+             (self->seen.count > before || i >= originals.count ||
+              learn(self, &originals.items[i], error));
+  }
   script_list_free(&scripts);
+  script_list_free(&originals);
   return learnt;
 }
 

@@ -101,6 +101,14 @@ Test(check, keep_going_reports_each_of_two_bugs_once) {
   cr_expect_gt(integer_at(ghostheap_json(0, CHECK_TWO_BUGS "--known found"), "known"), 2);
 }
 
+Test(check, a_known_trace_counts_although_a_setting_keeps_it_from_failing) {
+  ghostheap(1, CHECK_BARRIER "--out known");
+  expect_part(ghostheap(0, "check mini-incremental --fault no-write-barrier --ops 2000 --seed 1 "
+                           "--set cells=1 --known known")
+                  .out,
+              "that still fail: 1\n");
+}
+
 Test(check, known_hides_no_new_bug_that_breaks_the_same_invariant) {
   const json_t *first = only_finding(ghostheap_json(1, CHECK_TWO_BUGS "--out known"));
   const json_t *second = only_finding(ghostheap_json(1, CHECK_TWO_BUGS "--known known"));
