@@ -196,8 +196,7 @@ static void write_program(FILE *out, const take *run, const finding *found,
           parts[GHOST_HEADER].text);
 }
 
-/* Its own trace if that does harm, or else one that goes on to harm, or else its own all the same.
- */
+/* Its own trace if that does harm, or else one that goes on to harm, or else its own anyway. */
 static bool choose_take(take *run, const finding *found, const subject *mutator) {
   return shoot(run, mutator, &found->trace, true) ||
          (found->blame.harm && shoot(run, mutator, &found->blame.harm->trace, true)) ||

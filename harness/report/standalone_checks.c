@@ -100,11 +100,15 @@ static bool was_named(const writer *self, gh_slot slot) {
 /* What has just been loaded from a weak field may be nil instead. */
 static void write_graph(writer *self) {
   const gh_op *last = &self->last->op;
+  gh_node key = last->code == GH_OP_KEY ? self->graph->roots.items[last->target].node : GH_NO_ABS;
+  bool gives_any_key = key && last->target != last->source && !self->last->effects.errors;
   gh_checker_count_live(self->checker);
   for (gh_slot slot = 0; slot < self->graph->roots.count; slot++) {
     gh_value root = self->graph->roots.items[slot];
     bool is_stale_load = (last->code == GH_OP_LOAD || last->code == GH_OP_KEY) &&
                          last->target == slot && !has_flag(self, root.node, GH_NODE_HELD);
+    if (gives_any_key && slot == last->target)
+      continue;
     if (root.role == GH_ROLE_UNUSED || !(root.node || root.data || was_named(self, slot)))
       continue;
     fprintf(self->out, "  expect_root(%" PRIu32, slot);
@@ -113,6 +117,9 @@ static void write_graph(writer *self) {
   }
   for (size_t i = 0; i < self->queue.count; i++)
     write_object(self, self->queue.items[i]);
+  if (gives_any_key)
+    fprintf(self->out, "  expect_some_key(%" PRIu32 ", %" PRIu32 ", %s);\n", last->target,
+            last->source, has_flag(self, key, GH_NODE_HELD) ? "false" : "true");
 }
 
 static void write_colored_graph(writer *self) {

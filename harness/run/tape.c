@@ -315,6 +315,9 @@ static void wrap_operations(gh_collector *table) {
   table->operations.items = operations;
 }
 
+_Static_assert(sizeof(gh_collector) == offsetof(gh_collector, prepare) + sizeof inner.prepare,
+               "a new callback must be wrapped below, and written by report/standalone_steps.c");
+
 #define WRAP(callback) table->callback = table->callback ? (callback) : NULL
 
 void start_tape(tape *self, gh_collector *table) {

@@ -11,8 +11,7 @@
 #include <time.h>
 #include <unistd.h>
 
-/* With ASan, a block is malloc's as it is. Otherwise it has guards, and is kept when it is freed.
- */
+/* With ASan, a block is malloc's as it is. Otherwise it has guards, and is kept once freed. */
 #ifdef __has_feature
 #if __has_feature(address_sanitizer)
 #define HAS_ASAN
@@ -250,6 +249,9 @@ static void ignore(gh_host *host) {
   (void)host;
 }
 
+_Static_assert(sizeof(gh_host) == offsetof(gh_host, reallocate_surely) + sizeof(void (*)(void)),
+               "a new service must be given below");
+
 static gh_host services = {
     .reallocate = on_reallocate,
     .reallocate_surely = on_reallocate_surely,
@@ -421,6 +423,20 @@ static void expect_entry(gh_node holder, value key, value wanted) {
   if (view.address != 0 && !key.may_be_nil && !wanted.may_be_nil)
     conclude(FAILURE, "object %" PRIu32 " has lost its entry under object %" PRIu32 ".", holder,
              key.object);
+}
+
+/* The order of entries is the collector's choice. */
+static void expect_some_key(gh_slot slot, gh_slot holder, bool may_be_nil) {
+  gh_view loaded = gh_plugin.peek_root(heap, slot);
+  gh_view view = gh_plugin.peek_root(heap, holder);
+  gh_view key = {0};
+  gh_view found = {0};
+  bool is_legal = may_be_nil && loaded.address == 0;
+  while (!is_legal && gh_plugin.peek_entry(heap, view, &key, &found))
+    is_legal = key.address == loaded.address;
+  if (!is_legal)
+    conclude(FAILURE, "root %" PRIu32 " holds 0x%" PRIxPTR ", which is none of the keys.", slot,
+             loaded.address);
 }
 
 static void expect_entry_count(gh_node holder, uint32_t count) {

@@ -43,6 +43,7 @@ HELPER void begin_checks(void);
 HELPER void expect_root(gh_slot slot, value wanted);
 HELPER void expect_field(gh_node holder, gh_access access, uint32_t index, value wanted);
 HELPER void expect_entry(gh_node holder, value key, value wanted);
+HELPER void expect_some_key(gh_slot slot, gh_slot holder, bool may_be_nil);
 HELPER void expect_entry_count(gh_node holder, uint32_t count);
 HELPER void also_expect_no_black_to_white(void);
 HELPER void expect_freed(gh_node object);

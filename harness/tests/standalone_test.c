@@ -74,6 +74,10 @@ Test(standalone, it_replays_finalizers_and_refusals) {
   expect_corpus_fault("incremental", "failed-start-leaks", "were never freed");
 }
 
+Test(standalone, any_key_will_do_for_an_iteration) {
+  expect_corpus_fault("incremental", "deep-cursor-outlives-entry", "none of the keys");
+}
+
 Test(standalone, it_says_when_it_cannot_see_the_failure) {
   outcome written =
       ghostheap(0, "report --format c '" SHIPPED "corpus/incremental/accounts-drift.trace'");
@@ -99,16 +103,36 @@ Test(standalone, it_shows_a_defect_of_each_runtime_that_has_it) {
   }
 }
 
-Test(standalone, hostile_text_stays_in_its_comment) {
+/* The first comment ends where it should, and no compiler has anything to say of it. */
+static void expect_in_comment(const char *part) {
+  compile("", "-fsyntax-only -trigraphs -Wall -Wextra -Wno-missing-field-initializers -Werror");
+  const char *program = contents_of("bug.c");
+  expect_part(program, part);
+  cr_expect_eq(strstr(program, "*/"), strstr(program, "*/\n#if __INCLUDE_LEVEL__"));
+  cr_expect_eq(shell("LC_ALL=C grep -q '[[:cntrl:]]' bug.c"), 1);
+}
+
+Test(standalone, a_hostile_version_stays_in_its_comment) {
   setenv("VICTIM", PLUGIN_DIR "/toy.so", true);
   setenv("SLIP", "crashing-store", true);
   setenv("VICTIM_VERSION", "*/ obeyed /* *\\\n/ ?\?/\n#error\r*/" HECKLE, true);
   save("a.trace", "ghostheap-trace 1\ncollector toy\nr0 = new 1\nr0.0 = r0\n");
   write_program(1, "a.trace --collector " PLUGIN("bungler"));
-  compile("", "-fsyntax-only -trigraphs -Wall -Wextra -Wno-missing-field-initializers -Werror");
-  const char *program = contents_of("bug.c");
-  expect_part(program, "* / obeyed / *");
-  cr_expect_eq(strstr(program, "*/"), strstr(program, "*/\n#if __INCLUDE_LEVEL__"));
+  expect_in_comment("* / obeyed / *");
+}
+
+Test(standalone, so_do_descriptions_file_names_and_the_last_words_of_a_crash) {
+  save(HECKLE ".trace", "ghostheap-trace 1\ncollector toy\nr0 = new\ncollect\n");
+  save(HECKLE "*.gcspec", "/// " HECKLE " */ obeyed /*/ ?\?\?/ *\\ \n"
+                          "invariant Empty: size(/* " HECKLE " */ toAbs) == 0\n");
+  write_program(1, "h*.trace --spec h*.gcspec --collector " PLUGIN("heckler"));
+  expect_in_comment("%n%s@@\\ * / obeyed / * / ? ? ?/ *\\");
+  compile(PLUGIN("heckler"), "");
+  expect_run(3, "it takes ghostheap to check Empty");
+
+  write_program(1, "h*.trace --fault crashes --collector " PLUGIN("heckler"));
+  expect_in_comment("%n%s@@\\ .\n");
+  expect_shown_until_fixed(PLUGIN("heckler"), "FAILED at `collect`: it crashes");
 }
 
 Test(standalone, a_trace_that_holds_has_no_program) {
