@@ -2,8 +2,7 @@
  * its adapter share. There is one heap in a process.
  *
  * Whatever the collector scans can keep an object, and so hide that it was lost. So it is told to
- * scan no static data and none of the checker's stack, and the checker never sees a true address.
- */
+ * scan no static data and none of the checker's stack, and the checker sees no true address. */
 #ifndef BOEHM_HEAP_H
 #define BOEHM_HEAP_H
 

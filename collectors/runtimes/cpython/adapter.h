@@ -35,8 +35,7 @@ extern python_heap python;
 
 /* memory.c */
 void install_allocator(void);
-/* While it starts, the interpreter's requests can be refused, but are not served from lent memory.
- */
+/* While the interpreter starts, its requests can be refused, but get no lent memory. */
 void set_lending(bool is_on);
 
 /* interpreter.c */

@@ -56,8 +56,7 @@ static int push_place(const lua_heap *heap, gh_view object, gh_access access, ui
   return lua_rawget(heap->roots, slot_of(object));
 }
 
-/* Takes the key on top, and pushes the next entry whose key is an object. Returns the key's type.
- */
+/* Takes the key on top, and pushes the next entry keyed by an object. Returns the key's type. */
 static int push_next_entry(lua_State *state, int table) {
   for (; lua_next(state, table); lua_pop(state, 1)) {
     int type = lua_type(state, -2);

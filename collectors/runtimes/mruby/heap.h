@@ -1,8 +1,7 @@
 /* mruby, unmodified and through its installed headers.
  *
  * Registers are slots of the arena, which has no barrier that could hide a missing one. Whatever
- * can allocate or collect is a job, which runs in a protected call. A view's address is the object.
- */
+ * can allocate or collect is a job, run in a protected call. A view's address is the object. */
 #ifndef RUNTIMES_MRUBY_HEAP_H
 #define RUNTIMES_MRUBY_HEAP_H
 

@@ -1,6 +1,5 @@
 /* The arena holds, from the bottom: the fixtures, the registers, padding that leaves as much room
- * as the setting says, and the frames. An empty slot is a null pointer, which marking passes over.
- */
+ * as the setting says, and the frames. An empty slot is a null pointer, which marking skips. */
 #include "heap.h"
 
 #include <mruby/array.h>

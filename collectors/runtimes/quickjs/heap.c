@@ -1,8 +1,7 @@
 /* A QuickJS runtime: its memory, its roots, its errors, and its beginning and end. */
 #include "heap.h"
 
-/* QuickJS paces its collector by the allocator's count of bytes. Every block counts as this many.
- */
+/* QuickJS paces its collector by the allocator's count of bytes. A block counts as this many. */
 enum { NOMINAL_BYTES = 64 };
 
 static void *lend_again(JSMallocState *books, void *block, size_t bytes) {

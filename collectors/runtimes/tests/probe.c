@@ -1,5 +1,6 @@
 #include "probe.h"
 
+#include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,21 +21,31 @@ typedef struct block {
 
 static block *newest;
 static size_t to_grant, to_refuse;
-static bool freed_twice;
+static bool freed_twice, grants_all;
 
-bool crashes(void (*body)(void)) {
+/* The signal that ended it, or zero. */
+static int run_apart(void (*body)(void), bool is_control) {
   pid_t child = fork();
   if (child == 0) {
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_usec = PATIENCE_MICROSECONDS}, NULL);
     dup2(STDERR_FILENO, STDOUT_FILENO); /* the answer is all that is printed there */
+    grants_all = is_control;
     body();
     _exit(0);
   }
   int status;
   if (child < 0 || waitpid(child, &status, 0) < 0)
     abort();
-  return WIFSIGNALED(status);
+  return WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+}
+
+bool crashes(void (*body)(void)) {
+  return run_apart(body, false) && !run_apart(body, true);
+}
+
+bool hangs(void (*body)(void)) {
+  return run_apart(body, false) == SIGPROF;
 }
 
 void refuse_requests(size_t granted, size_t refused) {
@@ -44,7 +55,7 @@ void refuse_requests(size_t granted, size_t refused) {
 
 static bool refuses(void) {
   size_t *left = to_grant > 0 ? &to_grant : &to_refuse;
-  if (*left == 0)
+  if (*left == 0 || grants_all)
     return false;
   --*left;
   return left == &to_refuse;

@@ -12,8 +12,11 @@
 /* Each probe defines this. */
 bool shows_defect(void);
 
-/* Runs `body` in a process of its own. True if it ended by a signal, or still ran after 0.3 s of
- * processor time. */
+/* These run `body` in a process of its own. It hangs if it still runs after 0.3 s of processor
+ * time. */
+bool hangs(void (*body)(void));
+/* True if it hangs or ends by a signal, and does neither when no request is refused. So a misuse of
+ * the runtime in `body` is not taken for the defect. */
 bool crashes(void (*body)(void));
 
 /* As realloc, and zero bytes frees. A block starts as rubbish. A freed one is overwritten, and is

@@ -27,11 +27,16 @@ static inline void release(void *context, void *block) {
 
 static PyMemAllocatorEx probe_allocator = {NULL, allocate, allocate_zeroed, reallocate, release};
 
-static inline bool start_interpreter(void) {
+/* An allocator may be replaced only between this and the start. */
+static inline void preinitialize(void) {
   PyPreConfig early;
-  PyConfig config;
   PyPreConfig_InitIsolatedConfig(&early);
   Py_PreInitialize(&early);
+}
+
+static inline bool start_interpreter(void) {
+  PyConfig config;
+  preinitialize();
   PyMem_SetAllocator(PYMEM_DOMAIN_MEM, &probe_allocator);
   PyMem_SetAllocator(PYMEM_DOMAIN_OBJ, &probe_allocator);
   PyConfig_InitIsolatedConfig(&config);

@@ -1,5 +1,4 @@
-/* If the cell for a captured argument is refused, the call fails and keeps the argument for ever.
- */
+/* If the cell for a captured argument is refused, the call fails and leaks the argument. */
 #include "interpreter.h"
 
 bool shows_defect(void) {

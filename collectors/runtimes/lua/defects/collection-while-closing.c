@@ -27,5 +27,5 @@ static void close_while_marking(void) {
 }
 
 bool shows_defect(void) {
-  return crashes(close_while_marking);
+  return hangs(close_while_marking);
 }

@@ -1,6 +1,5 @@
 /* An object's table of instance variables takes its new size before it has its new storage. If that
- * is refused once, the collection that follows does not see the variables, and frees their values.
- */
+ * is refused once, the collection that follows misses the variables, and frees their values. */
 #include "state.h"
 
 #include <mruby/data.h>

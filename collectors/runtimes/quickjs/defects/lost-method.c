@@ -1,5 +1,4 @@
-/* A built-in method is made at its first use. If there is no memory then, it is undefined for ever.
- */
+/* A built-in method is made at its first use. If there is no memory then, it stays undefined. */
 #include "lend.h"
 
 bool shows_defect(void) {
