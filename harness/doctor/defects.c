@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_FINDINGS = 3 };
+enum { MOST_FINDINGS = 3, TAPE_ENTRIES = 1 << 12 };
 
 static bool is_new(const patient *self, const finding *sighting) {
   GH_EACH (earlier, self->books.findings)
@@ -41,6 +41,47 @@ static bool take_defect(patient *self, finding *sighting, void *context) {
   return true;
 }
 
+static const char *const mutator_callbacks[GH_OPCODE_COUNT] = {
+    [GH_OP_NEW] = "allocate", [GH_OP_LOAD] = "load",       [GH_OP_STORE] = "store",
+    [GH_OP_COPY] = "copy",    [GH_OP_DATA] = "store_data", [GH_OP_PUSH] = "push",
+};
+
+/* The mutator's callback that the tape ends with, if the collector did nothing to be seen in it,
+ * and was never short of memory. Otherwise NULL. */
+static const char *last_idle_callback(const tape *calls) {
+  if (calls->count == 0 || calls->count == calls->capacity || calls->total.refused > 0)
+    return NULL;
+  const tape_entry *last = &calls->entries[calls->count - 1];
+  bool is_idle = last->kind == RETURN && !memcmp(&last->effects, &(effects){0}, sizeof(effects));
+  return is_idle ? mutator_callbacks[last->op.code] : NULL;
+}
+
+/* No set of probes meets every slip. If the peeks saw the right graph before such a callback and a
+ * wrong one after it, nothing says that the collector had a hand in it. */
+static void question_finding(patient *self, const finding *found) {
+  guise as;
+  subject graph = at_graph_depth(self);
+  tape *calls = tape_create(TAPE_ENTRIES);
+  start_tape(calls, &disguise(&as, &graph)->table);
+  gh_log log = run_afresh(self, &as, &found->trace);
+  const char *callback = last_idle_callback(calls);
+  tape_free(calls);
+  bool disagrees = violates(&log, "ObjInv") || violates(&log, "MutatorInv");
+  if (!callback || !disagrees || is_on_file(self, &found->trace, &found->failure, 0))
+    return;
+  answer *given = give_answer(self, ASK_CALLBACKS, NULL, UNCLEAR,
+                              "The finding of %s comes about in `%s`, in which the collector was "
+                              "not seen to work.",
+                              found->failure.invariant, callback);
+  prescribe(
+      given,
+      "See that `%s` does all that is asked of it there. A new object or frame must be "
+      "all nil even in memory that has been used before, and `allocate` must return false if it "
+      "made none.",
+      callback);
+  illustrate(self, given, &found->trace);
+}
+
 gh_tally search_for_defects(patient *self) {
   guise as;
   self->tape = tape_create(0);
@@ -48,5 +89,8 @@ gh_tally search_for_defects(patient *self) {
   haul searched = search_for(self, &as, (quest){self->header.fault, 1, take_defect});
   if (searched.found)
     finding_free(searched.found);
+  GH_EACH (found, self->books.findings)
+    if (sees_frees(self) && result_of(self, ASK_CALLBACKS) == SOUND)
+      question_finding(self, *found);
   return searched.tally;
 }

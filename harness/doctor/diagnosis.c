@@ -106,7 +106,7 @@ static void print_verdict(FILE *out, const patient *self) {
     fputs("Inconclusive: no planted bug was caught through this adapter.", out);
   else
     fprintf(out, "The adapter is sound as far as it was tested%s.",
-            count_defects(self) ? ", so the findings are not its doing" : "");
+            count_defects(self) ? ", so the findings point to the collector" : "");
   if (untested > 0)
     fprintf(out, "\nNot tested: %zu.", untested);
   fputc('\n', out);

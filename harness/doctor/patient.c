@@ -9,6 +9,12 @@ bool sees_frees(const patient *self) {
   return self->own.depth == GH_DEPTH_GHOST || self->collector->traits & GH_REPORTS_FREES;
 }
 
+subject at_graph_depth(const patient *self) {
+  subject graph = self->plain;
+  graph.depth = GH_DEPTH_GRAPH;
+  return graph;
+}
+
 guise *disguise(guise *self, const subject *base) {
   *self = (guise){*base->plugin->collector, *base->plugin, *base};
   self->plugin.collector = &self->table;
@@ -100,7 +106,7 @@ bool is_on_file(patient *self, const trace *failing, const gh_failure *failure, 
     if (known->trace.header.fault != self->header.fault)
       continue;
     gh_log log = run_afresh(self, disguise(&as, &self->own), &known->trace);
-    if (log.status != GH_VIOLATED || strcmp(log.failure.invariant, failure->invariant) != 0)
+    if (!violates(&log, failure->invariant))
       continue;
     signature filed = signature_for(&known->trace, &log.failure);
     if (cure ? holds_toggled(self, &known->trace, cure) : is_within(&filed, &own))
@@ -143,6 +149,10 @@ result result_of(const patient *self, question asked) {
   GH_EACH (given, self->answers)
     worst = given->question == asked ? GH_MAX(worst, given->result) : worst;
   return worst;
+}
+
+bool violates(const gh_log *log, const char *invariant) {
+  return log->status == GH_VIOLATED && strcmp(log->failure.invariant, invariant) == 0;
 }
 
 char *summarize(const gh_log *log) {

@@ -44,6 +44,8 @@ typedef struct patient {
 } patient;
 
 bool sees_frees(const patient *self);
+/* With the core spec, and no heed paid to ghost calls. */
+subject at_graph_depth(const patient *self);
 
 /* The plugin as one experiment has it. Its table is there to be changed. */
 typedef struct guise {
@@ -93,6 +95,7 @@ answer *prescribe(answer *given, const char *remedy, ...) GH_PRINTF(2, 3);
 void illustrate(const patient *self, answer *given, const trace *example);
 /* The worst that this question has been given. */
 result result_of(const patient *self, question asked);
+bool violates(const gh_log *log, const char *invariant);
 /* An error, or an invariant and its witness, on one line. The caller frees it. */
 char *summarize(const gh_log *log);
 

@@ -6,19 +6,19 @@
 #include <string.h>
 
 enum { HOLDER, STORED, KEY, LOADED };
-enum { MOST_REGISTERS = 16 };
+enum { MOST_REGISTERS = 16, MOST_FIELDS = 8, USUAL_LENGTH = 2, OTHER_LENGTH = 5 };
 
 void add_op(trace *to, gh_op op) {
   if (is_valid_op(to->header.collector, &op, NULL))
     GH_PUSH(to->ops, op);
 }
 
-static uint32_t length_for(const gh_kind *kind) {
-  return GH_MIN(GH_MAX(kind->min_length, 2), kind->max_length);
+static uint32_t length_near(const gh_kind *kind, uint32_t wanted) {
+  return GH_MIN(GH_MAX(kind->min_length, wanted), kind->max_length);
 }
 
 void add_new(trace *to, gh_slot target, uint32_t kind) {
-  uint32_t length = length_for(&to->header.collector->kinds.items[kind]);
+  uint32_t length = length_near(&to->header.collector->kinds.items[kind], USUAL_LENGTH);
   add_op(to, (gh_op){GH_OP_NEW, target, .choice = kind, .number = length});
 }
 
@@ -40,12 +40,12 @@ void add_collection(trace *to) {
 }
 
 /* The last one, since the first is where a wrong index would lead. */
-static bool find_pointer_field(const gh_kind *kind, gh_place *place) {
-  const char *in_element = length_for(kind) > 0 ? strrchr(kind->element, 'p') : NULL;
+static bool find_pointer_field(const gh_kind *kind, uint32_t length, gh_place *place) {
+  const char *in_element = length > 0 ? strrchr(kind->element, 'p') : NULL;
   const char *in_head = strrchr(kind->head, 'p');
   *place = (gh_place){HOLDER, GH_FIELD};
   if (in_element)
-    place->index = gh_kind_field_count(kind, length_for(kind)) - (uint32_t)strlen(in_element);
+    place->index = gh_kind_field_count(kind, length) - (uint32_t)strlen(in_element);
   else if (in_head)
     place->index = (uint32_t)(in_head - kind->head);
   return in_element || in_head;
@@ -54,7 +54,8 @@ static bool find_pointer_field(const gh_kind *kind, gh_place *place) {
 bool find_holder(const gh_collector *collector, uint32_t *kind, gh_place *place) {
   for (*kind = 0; *kind < collector->kinds.count; ++*kind) {
     const gh_kind *candidate = &collector->kinds.items[*kind];
-    if (!(candidate->weakness & GH_WEAK_VALUES) && find_pointer_field(candidate, place))
+    if (!(candidate->weakness & GH_WEAK_VALUES) &&
+        find_pointer_field(candidate, length_near(candidate, USUAL_LENGTH), place))
       return true;
   }
   return false;
@@ -73,24 +74,45 @@ static trace *begin_probe(maker *self, const char *callback, gh_slot result) {
   return &self->probes.items[self->probes.count - 1].trace;
 }
 
+static void add_target(trace *steps, gh_place place) {
+  bool is_edge = place.access == GH_EDGE;
+  uint32_t targets = is_edge ? steps->header.collector->edges.items[place.index].targets : 0;
+  add_new(steps, STORED, targets ? (uint32_t)__builtin_ctz(targets) : 0);
+}
+
 static trace *begin_with_store(maker *self, const char *callback, gh_slot result, uint32_t kind,
                                gh_op store) {
   trace *steps = begin_probe(self, callback, result);
   add_new(steps, HOLDER, kind);
-  bool is_edge = store.place.access == GH_EDGE;
-  uint32_t targets = is_edge ? self->header->collector->edges.items[store.place.index].targets : 0;
-  add_new(steps, STORED, targets ? (uint32_t)__builtin_ctz(targets) : 0);
+  add_target(steps, store.place);
   if (store.place.access == GH_KEY)
     add_new(steps, KEY, 0);
   add_op(steps, store);
   return steps;
 }
 
-static void probe_store(maker *self, const char *callback, uint32_t kind, gh_op store) {
-  begin_with_store(self, callback, STORED, kind, store);
-  trace *erasing = begin_with_store(self, callback, STORED, kind, store);
+/* If a store can be erased, and another has cleared its scratch slots, then what leaks was left in
+ * the fields of a dead holder. That may be the collector's doing. */
+static void probe_dead_holder(maker *self, const char *callback, uint32_t kind, gh_op store) {
+  trace *steps = begin_with_store(self, callback, STORED, kind, store);
+  self->probes.items[self->probes.count - 1].is_plain = false;
+  add_new(steps, LOADED, kind);
+  store.place.slot = LOADED;
   store.source = nil_slot_of(self->header);
-  add_op(erasing, store);
+  add_op(steps, store);
+}
+
+static void probe_store(maker *self, const char *callback, uint32_t kind, gh_op store) {
+  trace *erasing = begin_with_store(self, callback, STORED, kind, store);
+  gh_op erase = store;
+  erase.source = nil_slot_of(self->header);
+  add_op(erasing, erase);
+  if (self->is_plain)
+    probe_dead_holder(self, callback, kind, store);
+  begin_with_store(self, callback, STORED, kind, store);
+  trace *replacing = begin_with_store(self, callback, STORED, kind, store);
+  add_target(replacing, store.place);
+  add_op(replacing, store);
 }
 
 static void probe_other_ways(maker *self, uint32_t kind, gh_op store) {
@@ -109,8 +131,9 @@ static void probe_place(maker *self, uint32_t kind, gh_place place) {
   probe_store(self, "store", kind, store);
   add_op(begin_with_store(self, "load", LOADED, kind, store),
          (gh_op){GH_OP_LOAD, LOADED, .place = place});
-  add_op(begin_with_store(self, "load", HOLDER, kind, store),
-         (gh_op){GH_OP_LOAD, HOLDER, .place = place});
+  trace *descending = begin_with_store(self, "load", HOLDER, kind, store);
+  add_drop(descending, STORED);
+  add_op(descending, (gh_op){GH_OP_LOAD, HOLDER, .place = place});
   self->is_plain = false;
   if (self->accesses >> place.access & 1)
     return;
@@ -124,7 +147,7 @@ static void probe_place(maker *self, uint32_t kind, gh_place place) {
 static void probe_places(maker *self, uint32_t kind) {
   const gh_kind *declared = &self->header->collector->kinds.items[kind];
   gh_place field;
-  if (find_pointer_field(declared, &field))
+  if (find_pointer_field(declared, length_near(declared, USUAL_LENGTH), &field))
     probe_place(self, kind, field);
   if (declared->keyed)
     probe_place(self, kind, (gh_place){HOLDER, GH_KEY, KEY});
@@ -133,7 +156,65 @@ static void probe_places(maker *self, uint32_t kind) {
   self->edges |= declared->edges;
 }
 
+/* Each field of a longer object, in case the adapter heeds no length or only some indices. */
+static void probe_every_field(maker *self) {
+  gh_op store = {GH_OP_STORE, .source = STORED};
+  uint32_t kind;
+  if (!find_holder(self->header->collector, &kind, &store.place))
+    return;
+  const gh_kind *declared = &self->header->collector->kinds.items[kind];
+  uint32_t length = length_near(declared, OTHER_LENGTH);
+  gh_op making = {GH_OP_NEW, HOLDER, .choice = kind, .number = length};
+  trace *steps = begin_probe(self, "allocate", HOLDER);
+  add_op(steps, making);
+  add_new(steps, STORED, 0);
+  steps = begin_probe(self, "store", STORED);
+  add_op(steps, making);
+  uint32_t count = GH_MIN(gh_kind_field_count(declared, length), MOST_FIELDS);
+  for (store.place.index = 0; store.place.index < count; store.place.index++) {
+    add_new(steps, STORED, 0);
+    add_op(steps, store);
+  }
+}
+
+/* The object goes into the last pointer of the set, or of a new frame if that is a stack. */
+static trace *begin_with_root(maker *self, const char *callback, uint32_t set, gh_slot first,
+                              uint32_t frame) {
+  const gh_root_set *declared = &self->header->collector->root_sets.items[set];
+  const char *layout = declared->frames ? declared->frames[frame] : declared->layout;
+  gh_slot slot = first + (gh_slot)(strrchr(layout, 'p') - layout);
+  trace *steps = begin_probe(self, callback, slot);
+  if (declared->frames)
+    add_op(steps, (gh_op){GH_OP_PUSH, .choice = set, .number = frame});
+  add_new(steps, HOLDER, 0);
+  add_op(steps, (gh_op){declared->counted ? GH_OP_PROTECT : GH_OP_COPY, slot, HOLDER});
+  return steps;
+}
+
+static void probe_frame(maker *self, uint32_t set, gh_slot first, uint32_t frame) {
+  gh_op pop = {GH_OP_POP, .choice = set};
+  begin_with_root(self, "push", set, first, frame);
+  add_op(begin_with_root(self, "pop", set, first, frame), pop);
+  trace *again = begin_with_root(self, "push", set, first, frame);
+  add_op(again, pop);
+  add_op(again, again->ops.items[0]);
+}
+
+static void probe_root_sets(maker *self) {
+  gh_slot first = register_count_of(self->header);
+  for (uint32_t set = 0; set < self->header->collector->root_sets.count; set++) {
+    const gh_root_set *declared = &self->header->collector->root_sets.items[set];
+    for (uint32_t frame = 0; declared->frames && declared->frames[frame]; frame++)
+      if (strchr(declared->frames[frame], 'p'))
+        probe_frame(self, set, first, frame);
+    if (!declared->frames && strchr(declared->layout, 'p'))
+      begin_with_root(self, declared->counted ? "protect" : "copy", set, first, 0);
+    first += declared->capacity;
+  }
+}
+
 static void probe_registers(maker *self) {
+  add_new(begin_probe(self, "allocate", STORED), STORED, 0);
   for (gh_slot slot = 1; slot < GH_MIN(nil_slot_of(self->header), MOST_REGISTERS); slot++) {
     trace *steps = begin_probe(self, "copy", slot);
     add_new(steps, HOLDER, 0);
@@ -142,6 +223,10 @@ static void probe_registers(maker *self) {
   trace *steps = begin_probe(self, "copy", HOLDER);
   add_new(steps, HOLDER, 0);
   add_op(steps, (gh_op){GH_OP_COPY, HOLDER, HOLDER});
+  steps = begin_probe(self, "copy", HOLDER);
+  add_new(steps, HOLDER, 0);
+  add_op(steps, (gh_op){GH_OP_COPY, STORED, HOLDER});
+  add_drop(steps, STORED);
 }
 
 probe_list make_probes(const trace_header *header) {
@@ -156,6 +241,8 @@ probe_list make_probes(const trace_header *header) {
   self.is_plain = false;
   for (uint32_t kind = 0; kind < collector->kinds.count; kind++)
     probe_places(&self, kind);
+  probe_every_field(&self);
+  probe_root_sets(&self);
   if (collector->attach_finalizer) {
     trace *steps = begin_probe(&self, "attach_finalizer", HOLDER);
     add_finalizable(steps, HOLDER);

@@ -24,13 +24,14 @@ typedef struct probe {
   const char *callback;
   trace trace;
   gh_slot result; /* the root of the object that the callback was to leave there, or to store */
-  bool is_plain;  /* it takes no kind, edge or path that a runtime may treat in a way of its own */
+  bool is_plain;  /* it takes no kind, edge, root or path that a runtime may treat in a way of its
+                     own */
 } probe;
 
 typedef GH_VECTOR(probe) probe_list;
 
-/* One for each kind, register, edge, way to store and way to load. A probe uses no callback that
- * has not had its own before it. */
+/* Some for each kind, register, root set, edge and way to store or load. A probe uses no callback
+ * that has not had its own before it. */
 probe_list make_probes(const trace_header *header);
 void probe_list_free(probe_list *probes);
 

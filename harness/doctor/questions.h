@@ -4,6 +4,9 @@
 
 #include "patient.h"
 
+/* Gives an answer only if it has not. */
+bool has_its_own_callbacks(patient *self);
+
 /* These two return whether it works well enough for the other questions. */
 bool ask_callbacks(patient *self);
 bool ask_hold(patient *self);

@@ -5,11 +5,8 @@
 #include "probes.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-/* A conservative collector may keep some garbage, so it is given many objects of which to free
- * most.
- */
+/* A conservative collector may keep some garbage, so it must free only most of many objects. */
 enum { LONGEST_PROBE = 1024, CONSERVATIVE_ROUNDS = 16 };
 
 typedef struct inquiry {
@@ -75,6 +72,14 @@ static void drop_all_but(trace *steps, const probe *plan, gh_slot kept) {
     if (is_set && slot != kept)
       add_drop(steps, slot);
   }
+  GH_EACH (op, plan->trace.ops) {
+    if (op->target <= nil_slot_of(&steps->header) || op->target == kept)
+      continue;
+    if (op->code == GH_OP_PROTECT)
+      add_op(steps, (gh_op){GH_OP_UNPROTECT, op->target});
+    else
+      add_drop(steps, op->target);
+  }
 }
 
 static bool fails_at_all(const patient *self, const gh_log *log) {
@@ -82,32 +87,38 @@ static bool fails_at_all(const patient *self, const gh_log *log) {
   return log->status != GH_HELD;
 }
 
+/* A clause of the collector's own spec may fail at the start, and is then a finding. */
 static bool can_start(patient *self) {
   guise as;
   trace empty = {self->header};
+  subject graph = at_graph_depth(self);
   gh_log log = run_afresh(self, disguise(&as, &self->own), &empty);
-  if (log.status == GH_HELD || (log.status == GH_VIOLATED && log.failure.file[0]))
+  if (log.status == GH_VIOLATED && log.failure.file[0])
+    log = run_afresh(self, disguise(&as, &graph), &empty);
+  if (log.status == GH_HELD)
     return true;
   char *summary = summarize(&log);
-  prescribe(give_answer(self, ASK_CALLBACKS, NULL, FAULTY, "No heap could be opened. %s", summary),
-            "Make `open` return a fresh heap whose roots are nil, and export what the spec reads.");
+  prescribe(
+      give_answer(self, ASK_CALLBACKS, NULL, FAULTY, "No empty heap could be opened. %s", summary),
+      "Make `open` return a fresh heap with `host->register_count` registers, for each of which "
+      "`peek_root` gives zero, and export what the spec reads.");
   free(summary);
   return false;
 }
 
 bool ask_callbacks(patient *self) {
-  if (!can_start(self))
+  if (!has_its_own_callbacks(self) || !can_start(self))
     return false;
-  subject graph = self->plain;
-  graph.depth = GH_DEPTH_GRAPH;
+  subject graph = at_graph_depth(self);
   slip found = find_slip(self, (inquiry){&graph, write_body, fails_at_all});
   if (found.callback) {
     answer *given = give_answer(self, ASK_CALLBACKS, NULL, found.result,
                                 "With no collection asked for, `%s` and the peeks disagree. %s",
                                 found.callback, found.summary);
     prescribe(given,
-              "Make `%s` and the peeks use the same root and the same field. A new object is all "
-              "nil, and a target may be the same root as the holder.",
+              "Make `%s` and the peeks use the same root and the same field. A new object or frame "
+              "is all nil, and a target may be the same root as the holder or the source. If "
+              "references are counted, take the new one before you drop the old.",
               found.callback);
     illustrate(self, given, &found.steps);
   } else if (self->books.tally.counts[GH_COUNT_ALLOCATED] == 0) {
@@ -127,10 +138,6 @@ static void write_holding(trace *steps, const probe *plan) {
   drop_all_but(steps, plan, plan->result);
   add_collection(steps);
   add_collection(steps);
-}
-
-static bool violates(const gh_log *log, const char *invariant) {
-  return log->status == GH_VIOLATED && strcmp(log->failure.invariant, invariant) == 0;
 }
 
 static bool loses_a_root(const patient *self, const gh_log *log) {
@@ -167,15 +174,17 @@ bool ask_hold(patient *self) {
       prescribe(given, "The object moved, so remove GH_NON_MOVING from the traits.");
     else
       prescribe(given,
-                "Keep every register where the collector looks for roots, and have `%s` take a "
-                "reference of its own if they are counted.",
+                "Keep every register and root set where the collector looks for roots, and have "
+                "`%s` take a "
+                "reference of its own if they are counted. Report no end for an object that has "
+                "only moved.",
                 found.callback);
     illustrate(self, given, &found.steps);
   } else if (found.held == 0) {
     give_no_opinion(self, ASK_HOLD, &found);
   } else {
     give_answer(self, ASK_HOLD, NULL, SOUND,
-                "An object that only a register held lasted through two collections, in %zu "
+                "An object that only one root held lasted through two collections, in %zu "
                 "traces.",
                 found.held);
   }
@@ -213,8 +222,10 @@ static void explain_leak(patient *self, const slip *found) {
   else
     prescribe(given,
               "Have `%s` give up what it holds before it returns: restore the arena or handle "
-              "scope, drop its counted references and clear its scratch slots.%s",
+              "scope, drop its counted references and clear its scratch slots.%s%s",
               found->callback,
+              found->result == FAULTY ? ""
+                                      : " An object that dies must also give up what it holds.",
               found->held > 0 ? ""
                               : " No object was let go at all, so see too that `copy` releases "
                                 "what it overwrites, that `collect` collects, and that each end "

@@ -251,8 +251,8 @@ bool is_seen_to_move(patient *self) {
   add_collection(&steps);
   add_op(&steps, (gh_op){.code = GH_OP_COMPACT});
   guise as;
-  disguise(&as, &self->plain)->table.traits &= ~(uint32_t)GH_NON_MOVING;
-  as.subject.depth = GH_DEPTH_GRAPH;
+  subject graph = at_graph_depth(self);
+  disguise(&as, &graph)->table.traits &= ~(uint32_t)GH_NON_MOVING;
   gh_log log = run_afresh(self, &as, &steps);
   trace_free(&steps);
   return log.tally.counts[GH_COUNT_MOVED] > 0;
@@ -268,8 +268,7 @@ static void ask_non_moving(patient *self, const trait *asked, const gh_tally *se
     suggest_promise(self, asked, GH_COUNT_COLLECTIONS);
 }
 
-/* For a trait which says that the adapter makes some call. A short search may just have missed it.
- */
+/* For a trait which says that the adapter makes some call. A short search may have missed it. */
 static void expect_calls(patient *self, const trait *asked, const gh_tally *searched,
                          uint64_t calls, const char *service) {
   uint64_t ops = searched->counts[GH_COUNT_OPERATIONS];

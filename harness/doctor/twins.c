@@ -41,7 +41,7 @@ static trace generated_sample(patient *self, worker *generator, uint64_t number)
 }
 
 static bool has_hung(const gh_log *log) {
-  return log->status == GH_VIOLATED && !strcmp(log->failure.invariant, gh_mishap_name(GH_HANG));
+  return violates(log, gh_mishap_name(GH_HANG));
 }
 
 /* A sample stops short of what the collector fails at. One hang is all that there is time for. */

@@ -6,6 +6,8 @@ find_package(ghostheap REQUIRED)
 add_library(adapter MODULE adapter.c toy.c)
 target_link_libraries(adapter PRIVATE ghostheap::plugin)
 set_target_properties(adapter PROPERTIES PREFIX "" OUTPUT_NAME my-collector)
+# Without this, a function of yours gives way to the C library's of the same name, such as `step`.
+target_link_options(adapter PRIVATE LINKER:-Bsymbolic)
 
 # ghostheap looks for a plugin's spec beside it.
 configure_file(my-collector.gcspec ${PROJECT_BINARY_DIR} COPYONLY)

@@ -138,12 +138,31 @@ Test(doctor, a_failure_on_a_special_edge_is_unclear_until_it_is_on_file) {
 
 Test(doctor, a_callback_that_does_something_else_is_named_and_the_rest_is_not_passed) {
   expect_slip(OWN("toy"), "no-heap", "callbacks", "`open`");
+  expect_slip(OWN("toy"), "usurped", "callbacks", "-Bsymbolic");
+  expect_slip(OWN("toy"), "rubbish-root", "callbacks", "`open`");
+  expect_slip(OWN("toy"), "wrong-target", "callbacks", "`allocate`");
+  expect_slip(OWN("toy"), "ignored-nil", "callbacks", "`copy`");
   expect_slip(OWN("toy"), "crashing-store", "callbacks", "`store`");
   expect_slip(OWN("toy"), "unrooted-register", "hold", "every register");
   const json_t *report = examine(1, OWN("toy"), "wrong-field", 0, "");
   const json_t *answer = expect_answer(report, "callbacks", "faulty", "`store`");
   ghostheap(1, text_of("replay %s --collector " PLUGIN("bungler"), string_at(answer, "trace")));
   cr_expect(answer_in(report, "planted", "untested") && !answer_in(report, "planted", "ok"));
+}
+
+Test(doctor, a_slip_off_the_plainest_path_is_not_the_collectors) {
+  static const char *const cases[][3] = {{OWN("toy"), "no-first-field", "`store`"},
+                                         {SHIPPED("mini-cheney"), "dirty-object", "`allocate`"},
+                                         {SHIPPED("cheney"), "short-object", "`allocate`"},
+                                         {SHIPPED("marksweep"), "ignored-pop", "`push`"}};
+  for (size_t i = 0; i < GH_COUNT_OF(cases); i++)
+    expect_answer(examine(3, cases[i][0], cases[i][1], 0, "--ops 500"), "callbacks", "unclear",
+                  cases[i][2]);
+}
+
+Test(doctor, what_a_dead_holder_keeps_is_blamed_on_neither) {
+  expect_answer(ghostheap_json(3, "doctor refcount --fault children-not-released --ops 100"),
+                "let-go", "unclear", "An object that dies");
 }
 
 Test(doctor, a_hang_in_the_simplest_collection_is_blamed_on_neither) {

@@ -1,12 +1,13 @@
 /* The plugin that $VICTIM names, with the slip that $SLIP names added to its adapter, and with the
  * bits of $TRAITS the other way. What it holds on to goes in registers that the checker does not
- * know of, so the victim's root sets are left out. So are its faults.
+ * know of, so the victim's root sets are left out unless the slip is theirs. So are its faults.
  * $VICTIM_VERSION takes the place of its version. */
 #define gh_plugin declared_plugin /* NOLINT(readability-identifier-naming) */
 #include <ghostheap/plugin.h>
 #undef gh_plugin
 
 #include <dlfcn.h>
+#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -23,6 +24,7 @@ static struct {
   gh_slot nil; /* the hidden registers come after it */
   gh_slot used;
   unsigned debt;
+  bool has_collected;
   unsigned allocations; /* in the life of the process */
 } state;
 
@@ -36,6 +38,7 @@ static void *open_heap(gh_host *host) {
     host->register_count += HIDDEN;
   }
   state.used = state.debt = 0;
+  state.has_collected = false;
   return has("no-heap") ? NULL : victim.open(host);
 }
 
@@ -63,10 +66,22 @@ static bool allocate(void *heap, gh_slot target, uint32_t kind, uint32_t length,
     state.debt = 0;
     victim.collect(heap);
   }
-  bool allocated = victim.allocate(heap, target, kind, length, identity);
+  bool allocated = victim.allocate(heap, has("wrong-target") ? 0 : target, kind,
+                                   has("short-object") && length > 2 ? 2 : length, identity);
+  if (has("dirty-object") && state.has_collected && allocated && length > 0)
+    victim.store(heap, (gh_place){target, GH_FIELD, 0}, target);
   if (has("unrestored-arena"))
     hold_on_to(heap, target);
   return allocated;
+}
+
+static void copy(void *heap, gh_slot target, gh_slot source) {
+  if (!has("ignored-nil") || source != state.nil)
+    victim.copy(heap, target, source);
+}
+
+static void ignore_pop(void *heap, uint32_t set) {
+  (void)heap, (void)set;
 }
 
 static void load(void *heap, gh_slot target, gh_place place) {
@@ -81,10 +96,12 @@ static void store(void *heap, gh_place place, gh_slot source) {
   if (has("uncleared-scratch"))
     victim.copy(heap, state.nil + 1, source);
   place.index = has("wrong-field") && place.access == GH_FIELD ? 0 : place.index;
-  victim.store(heap, place, source);
+  if (!has("no-first-field") || place.index > 0)
+    victim.store(heap, place, source);
 }
 
 static void collect(void *heap) {
+  state.has_collected = true;
   while (has("hanging-collect"))
     pause();
   if (has("unrooted-register"))
@@ -96,7 +113,7 @@ static gh_view peek_root(void *heap, gh_slot slot) {
   if (has("collecting-iterator") && slot == 0)
     victim.collect(heap);
   state.debt++;
-  return victim.peek_root(heap, slot);
+  return has("rubbish-root") && slot == 3 ? (gh_view){8} : victim.peek_root(heap, slot);
 }
 
 /* The registers as the fields of an object of the first kind. The victim's own hold the operands of
@@ -194,11 +211,16 @@ __attribute__((constructor)) static void make_table(void) {
   gh_plugin.faults.count = has("harmless-fault");
   gh_plugin.runtime_version =
       getenv("VICTIM_VERSION") ? getenv("VICTIM_VERSION") : victim.runtime_version;
-  if (!*slip)
+  if (has("usurped"))
+    gh_plugin.drain = (void (*)(void *))globfree;
+  if (has("ignored-pop"))
+    gh_plugin.pop = ignore_pop;
+  if (!*slip || has("ignored-pop"))
     return;
   gh_plugin.root_sets.count = gh_plugin.own_root_set_count = 0;
   gh_plugin.open = open_heap;
   gh_plugin.allocate = allocate;
+  gh_plugin.copy = copy;
   gh_plugin.load = load;
   gh_plugin.store = store;
   gh_plugin.collect = collect;
