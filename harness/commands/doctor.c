@@ -96,7 +96,7 @@ exit_code command_doctor(const options *given) {
     return complain(&error);
   }
   examine(&self);
-  save_traces(&self, value_of(given, OPTION_OUT) ? value_of(given, OPTION_OUT) : STANDARD_OUT);
+  save_traces(&self, out_folder(given));
   if (value_of(given, OPTION_JSON))
     print_json(diagnosis_json(&self));
   else

@@ -5,7 +5,6 @@
 #include "sabotage.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 enum { REUSES = 8, MOST_MISSES = 2, FEWEST_UNNOTICED = 100000 /* operations */ };
 
@@ -37,13 +36,6 @@ static void ask_dropped_root(patient *self) {
   trace_free(&steps);
 }
 
-static bool names(const gh_fault *fault, const char *invariant) {
-  for (size_t i = 0; i < GH_MAX_FAULT_INVARIANTS && fault->invariants[i]; i++)
-    if (strcmp(fault->invariants[i], invariant) == 0)
-      return true;
-  return false;
-}
-
 static bool is_caught_on_file(patient *self, uint32_t fault) {
   guise as;
   GH_EACH (known, self->on_file) {
@@ -51,7 +43,7 @@ static bool is_caught_on_file(patient *self, uint32_t fault) {
       continue;
     gh_log log = run_afresh(self, disguise(&as, &known->subject), &known->trace);
     if (log.status == GH_VIOLATED &&
-        names(&self->collector->faults.items[fault], log.failure.invariant))
+        gh_fault_declares(&self->collector->faults.items[fault], log.failure.invariant))
       return true;
   }
   return false;
