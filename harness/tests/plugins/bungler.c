@@ -212,7 +212,7 @@ __attribute__((constructor)) static void make_table(void) {
   gh_plugin.runtime_version =
       getenv("VICTIM_VERSION") ? getenv("VICTIM_VERSION") : victim.runtime_version;
   if (has("usurped"))
-    gh_plugin.drain = (void (*)(void *))globfree;
+    gh_plugin.close = (void (*)(void *))globfree;
   if (has("ignored-pop"))
     gh_plugin.pop = ignore_pop;
   if (!*slip || has("ignored-pop"))
