@@ -79,14 +79,16 @@ static void note_progress(void *context) {
   show_progress(&((check *)context)->books);
 }
 
-/* A trace on file counts only while it still fails. */
+/* A trace on file counts only while it still fails, and not in some other way than it expects. */
 static bool learn(check *self, script *known, gh_error *error) {
   account unreported = open_account();
   finding *failure;
   known->trace.header.fault = self->plan.header.fault;
   if (!run_script(known, &unreported, &failure, error))
     return false;
-  if (failure)
+  if (failure && known->expected[0] && strcmp(known->expected, failure->failure.invariant) != 0)
+    finding_free(failure);
+  else if (failure)
     put_on_file(&self->seen, failure);
   return true;
 }

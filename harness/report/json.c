@@ -32,6 +32,7 @@ static json_t *optional_json(const char *text) {
 }
 
 static json_t *failure_json(const finding *found) {
+  trace kept = trace_to_keep(found);
   const gh_failure *failure = &found->failure;
   return json_pack("{ss sI sf so so so sI so so so so so}", "invariant", failure->invariant, "ops",
                    (json_int_t)found->trace.ops.count, "seconds", found->seconds, "trace",
@@ -39,7 +40,7 @@ static json_t *failure_json(const finding *found) {
                    "file", optional_json(failure->file), "line", (json_int_t)failure->line,
                    "checkpoint", optional_json(failure->checkpoint), "witness",
                    string_json(failure->witness), "path", optional_json(failure->path), "text",
-                   owned_string_json(trace_text(&found->trace)), "replay",
+                   owned_string_json(trace_text(&kept)), "replay",
                    owned_string_json(found->path ? replay_command(found) : NULL));
 }
 

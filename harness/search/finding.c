@@ -176,6 +176,17 @@ bool elaborates(const signature *found, const signature *known) {
          covers(found->root_sets, known->root_sets);
 }
 
+trace trace_to_keep(const finding *self) {
+  static gh_op filler = {.code = GH_OP_COLLECT};
+  trace kept = self->trace;
+  if (kept.ops.count == 0) {
+    kept.ops.items = &filler;
+    kept.ops.count = 1;
+  }
+  return kept;
+}
+
 bool save_finding(finding *self, const char *folder, gh_error *error) {
-  return save_trace(&self->trace, folder, self->failure.invariant, &self->path, error);
+  trace kept = trace_to_keep(self);
+  return save_trace(&kept, folder, self->failure.invariant, &self->path, error);
 }

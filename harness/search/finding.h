@@ -60,6 +60,9 @@ signature signature_of(const finding *self);
  * refused request, or two of the adapter's own kinds, edges, operations and root sets. */
 bool elaborates(const signature *found, const signature *known);
 /* Writes its trace into a folder, under a name that no other trace has. */
+/* A view of its trace. One that fails at the start gains an operation, or else it would be
+ * inconclusive once the bug is fixed. */
+trace trace_to_keep(const finding *self);
 bool save_finding(finding *self, const char *folder, gh_error *error);
 
 #endif

@@ -109,6 +109,12 @@ Test(check, a_known_trace_counts_although_a_setting_keeps_it_from_failing) {
               "that still fail: 1\n");
 }
 
+Test(check, a_known_trace_that_now_fails_in_another_way_hides_nothing) {
+  save("a.trace", "ghostheap-trace 1\ncollector toy\nexpect violated ObjInv\n"
+                  "r0 = new 1\nr0.0 = r0\ncollect\n");
+  expect_part(ghostheap(1, CHECK_TOY "--fault crashes --known a.trace").out, "still fail: 0\n");
+}
+
 Test(check, known_hides_no_new_bug_that_breaks_the_same_invariant) {
   const json_t *first = only_finding(ghostheap_json(1, CHECK_TWO_BUGS "--out known"));
   const json_t *second = only_finding(ghostheap_json(1, CHECK_TWO_BUGS "--known known"));

@@ -37,6 +37,11 @@ Test(plugins, a_death_is_a_finding) {
   expect_finding(TOY, (bug){"open-crashes", "Crash", 0, "toy: no heap today"});
 }
 
+Test(plugins, a_failure_at_the_start_becomes_a_trace_that_holds_once_it_is_fixed) {
+  const json_t *found = only_finding(ghostheap_json(1, CHECK_TOY "--fault open-crashes"));
+  ghostheap(0, text_of("replay %s --collector " TOY " --fault none", string_at(found, "trace")));
+}
+
 Test(plugins, a_hang_is_a_finding) {
   expect_finding(TOY " --set timeout=500", (bug){"hangs", "Hang", 3, "not returned after 500 ms"});
 }
