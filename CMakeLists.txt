@@ -69,10 +69,11 @@ function(ghostheap_add_tests name)
   set_property(TARGET ${name} PROPERTY RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   add_test(NAME ${name} COMMAND ${name})
   set_property(TEST ${name} PROPERTY TIMEOUT 900)
-  # Without these, Criterion reports success after a leak or undefined behaviour. With its usual
+  # Without these, Criterion reports success after a leak or undefined behaviour, and the leak
+  # check can crash on the thread-local storage of a runtime that was loaded. With its usual
   # quarantine, ASan spends a third of a search on fresh pages.
   set_property(TEST ${name} PROPERTY ENVIRONMENT
-    ASAN_OPTIONS=abort_on_error=1:handle_segv=0:quarantine_size_mb=16
+    ASAN_OPTIONS=abort_on_error=1:handle_segv=0:quarantine_size_mb=16:intercept_tls_get_addr=0
     UBSAN_OPTIONS=halt_on_error=1:abort_on_error=1:handle_segv=0)
   set_property(TEST ${name} PROPERTY FAIL_REGULAR_EXPRESSION "Tested: 0 ")
 endfunction()

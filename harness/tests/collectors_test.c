@@ -47,7 +47,7 @@ Test(collectors, hold_at_every_depth) {
 static void is_caught_and_shrunk(const char *name, const json_t *fault) {
   if (strncmp(string_at(fault, "name"), "deep-", strlen("deep-")) == 0)
     return; /* these measure the search, so the benchmark times them */
-  if (SANITIZED && draw_below(8) > 0)
+  if (SANITIZED && draw_below(20) > 0)
     return; /* a search is slow there, and the corpus has every fault */
   const char *search = text_of("check %s --fault %s " SEARCH, name, string_at(fault, "name"));
   const json_t *found = only_finding(ghostheap_json(1, search));

@@ -2,6 +2,8 @@
 #include "program.h"
 #include "toy.h"
 
+#include <stdlib.h>
+
 SCRATCH_SUITE(debugger);
 
 #define LOOP_COLLECTED "ghostheap-trace 1\ncollector toy\ncollect\nr0 = new 1\nr0.0 = r0\ncollect\n"
@@ -22,6 +24,7 @@ Test(debugger, is_not_needed_for_a_verdict) {
 
 /* The heap is large enough for shortcuts, and a failure spoils this plugin's process. */
 Test(debugger, a_stray_write_is_reported_where_it_was_made) {
+  setenv("LSAN_OPTIONS", "detect_leaks=0", true); /* a heap that fails is abandoned */
   save("a.trace", "ghostheap-trace 1\ncollector toy\nset roots 128\n"
                   "fill tree 100\nr1 = r8\nr2 = new 0\ncollect\n");
   json_t *report = ghostheap_json(

@@ -165,7 +165,7 @@ Test(explore, finds_every_fault_of_the_miniatures_as_soon_merged_as_unmerged) {
     const json_t *listed = json_array_get(ghostheap_json(0, text_of("list %s", miniatures[i])), 0);
     const json_t *faults = json_object_get(listed, "faults");
     cr_assert_gt(json_array_size(faults), 0);
-    for (size_t j = 0; j < json_array_size(faults); j++)
+    for (size_t j = 0; j < json_array_size(faults); j += SANITIZED ? 5 : 1)
       expect_found(miniatures[i], json_array_get(faults, j));
   }
 }

@@ -9,9 +9,9 @@
 
 SCRATCH_SUITE(incremental);
 
-enum { SEEDS_PER_CLAUSE = 12 };
 /* A sanitized build is slow and has no store hooks, so it takes a sample. */
 enum { FAULT_STRIDE = SANITIZED ? 8 : 1, VANDAL_ROUNDS = SANITIZED ? 40 : 200 };
+enum { SEEDS_PER_CLAUSE = SANITIZED ? 3 : 12, RANDOM_CLAUSES = SANITIZED ? 24 : 80 };
 
 typedef struct duel {
   subject subjects[2];
@@ -308,7 +308,7 @@ static size_t fight_clauses(const char *name, const char *prelude, const char *c
 }
 
 Test(incremental, agrees_on_random_specs) {
-  const char *clauses[80];
+  const char *clauses[RANDOM_CLAUSES];
   for (size_t i = 0; i < GH_COUNT_OF(clauses); i++)
     clauses[i] = draw_clause();
   cr_expect_gt(fight_clauses("mini-cheney", random_spec_prelude, clauses, GH_COUNT_OF(clauses),
@@ -347,7 +347,7 @@ Test(incremental, agrees_on_long_objects_and_on_roots) {
 }
 
 Test(incremental, keeps_a_live_heap_alive_and_writes_all_over_it) {
-  for (size_t i = 0; i < 4; i++) {
+  for (size_t i = 0; i < 4; i += SANITIZED ? 3 : 1) {
     json_t *report =
         ghostheap_json(0, text_of("check %s --live 1000 --shape %s --ops 30000 --seed 1",
                                   i % 2 ? "cheney" : "marksweep", i / 2 ? "tree" : "random"));

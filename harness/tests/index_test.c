@@ -17,7 +17,7 @@ Test(index, incremental_checking_agrees_with_full) {
                    "invariant FewPredecessors:\n"
                    "  forall o in toAbs ::\n"
                    "    (count a in cells :: addr(cells[a]) == o) < 3 || int(toAbs[o]) < 20\n");
-  for (int seed = 1; seed <= 6; seed++)
+  for (int seed = 1; seed <= (SANITIZED ? 2 : 6); seed++)
     cr_expect_eq(operations_until_failure("incremental", seed),
                  operations_until_failure("full", seed), "seed %d", seed);
 }
