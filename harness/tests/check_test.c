@@ -110,7 +110,7 @@ Test(check, a_known_trace_counts_although_a_setting_keeps_it_from_failing) {
 }
 
 Test(check, a_known_trace_that_now_fails_in_another_way_hides_nothing) {
-  save("a.trace", "ghostheap-trace 1\ncollector toy\nexpect violated ObjInv\n"
+  save("a.trace", "ghostheap-trace 1\ncollector toy\nfault crashes\nexpect violated ObjInv\n"
                   "r0 = new 1\nr0.0 = r0\ncollect\n");
   expect_part(ghostheap(1, CHECK_TOY "--fault crashes --known a.trace").out, "still fail: 0\n");
 }
