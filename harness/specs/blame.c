@@ -10,6 +10,7 @@
 enum {
   ONWARD_OPS = 4000,
   LEAST_ONWARD_TRACES = 16, /* each repeats the finding's trace, however long that is */
+  VARIANT_OPS = 3000,
   FRESH_OPS = 24000,
   MOST_STRANGERS = 16,
   LONGEST_SECONDS = 5,
@@ -39,24 +40,38 @@ typedef struct inquest {
   size_t strangers; /* harm that had nothing to do with the invariant */
 } inquest;
 
-static void search_onward(inquest *self) {
-  referee judge = {self->mutator, &self->books};
-  stock pieces = {self->mutator, self->start.header};
-  pieces.header.pinned = UINT64_MAX;
-  series onward = onward_from(&pieces, &self->start);
-  onward.ops = ONWARD_OPS + LEAST_ONWARD_TRACES * self->start.ops.count;
-  onward.deadline = self->deadline;
-  self->harm = pursue(&judge, &onward, (goal){0});
-  referee_rest(&judge);
-  stock_free(&pieces);
-}
-
 static bool breaks_the_invariant(inquest *self, const trace *harmful) {
   trace same = *harmful;
   same.header.settings[SETTING_DEPTH] = self->accuser.subject.depth;
   const job *run = referee_run(&self->accuser, &same);
   return run->log.status == GH_VIOLATED &&
          strcmp(run->log.failure.invariant, self->found->failure.invariant) == 0;
+}
+
+static bool is_related(void *context, const job *harmed) {
+  trace same = {0};
+  copy_performed(&same, harmed);
+  bool breaks = breaks_the_invariant(context, &same);
+  trace_free(&same);
+  return breaks;
+}
+
+/* First on from the failing state. But shrinking has taken away all that the invariant does not
+ * need, such as a second root or a finalizer, so then operations are put back in. */
+static void search_nearby(inquest *self) {
+  referee judge = {self->mutator, &self->books};
+  stock pieces = {self->mutator, self->start.header};
+  pieces.header.pinned = UINT64_MAX;
+  series onward = onward_from(&pieces, &self->start);
+  onward.ops = ONWARD_OPS + LEAST_ONWARD_TRACES * self->start.ops.count;
+  series variants = variants_of(&pieces, &self->start);
+  variants.ops = self->start.ops.count > 0 ? VARIANT_OPS : 0;
+  onward.deadline = variants.deadline = self->deadline;
+  self->harm = pursue(&judge, &onward, (goal){0});
+  if (!self->harm)
+    self->harm = pursue(&judge, &variants, (goal){is_related, self});
+  referee_rest(&judge);
+  stock_free(&pieces);
 }
 
 static bool take_harm(void *context, finding *sighting) {
@@ -68,8 +83,8 @@ static bool take_harm(void *context, finding *sighting) {
   return !self->harm && ++self->strangers < MOST_STRANGERS;
 }
 
-/* Shrinking may have taken away what the harm needs, such as a small heap or a finalizer. So other
- * states that break the same invariant are tried too. */
+/* The harm may need other settings, such as a small heap. So other states that break the same
+ * invariant are tried too. */
 static bool search_afresh(inquest *self) {
   gh_error ignored;
   search_plan plan = {&self->mutator,
@@ -96,7 +111,7 @@ static blame hold_inquest(const finding *found, subject mutator) {
   inquest self = {found, mutator, {found->subject}, found->trace, open_account()};
   self.start.header.settings[SETTING_DEPTH] = GH_DEPTH_GRAPH;
   self.deadline = self.books.started + LONGEST_SECONDS;
-  search_onward(&self);
+  search_nearby(&self);
   bool is_complete = !self.harm && search_afresh(&self) && !was_interrupted() &&
                      self.strangers == 0 && seconds_now() < self.deadline;
   referee_rest(&self.accuser);

@@ -45,5 +45,7 @@ bool next_trace(series *self, trace *next);
 series with_fault(stock *from, uint32_t fault);
 /* Traces that begin as `start` does. */
 series onward_from(stock *from, const trace *start);
+/* Traces that are `start` with a few more operations on its objects, anywhere in it. */
+series variants_of(stock *from, const trace *start);
 
 #endif
