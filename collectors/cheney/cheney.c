@@ -50,6 +50,8 @@ void cheney_collect(cheney *self) {
   evacuator mover = {&self->arena, heap, is_condemned, claim_for_copy, self, COPIED};
   GH_BEGIN_TRACING(self->arena.host, from_space, from_end);
   self->space = self->queue.scan = self->queue.free = idle_space(self);
+  if (FAULT(FIRST_OBJECT_IS_A_ROOT) && from_space < from_end)
+    evacuate_field(&mover, &(void *){object_in(from_space)});
   evacuate_roots(&mover, self->roots);
   CHECKPOINT(ROOTED);
   while (evacuate_next(&mover, &self->queue))

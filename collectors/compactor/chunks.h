@@ -2,8 +2,8 @@
  * of its size. The chunks that the classes hold are the backing store.
  *
  * A class keeps its chunks in the order in which it took them, and that gives each of its cells a
- * position. It hands out the free cell of the lowest position, and gives back only its last chunks.
- */
+ * position. It hands out the free cell of the lowest position, and gives back only its
+ * last chunks. */
 #ifndef COMPACTOR_CHUNKS_H
 #define COMPACTOR_CHUNKS_H
 

@@ -25,7 +25,8 @@ static void scan(void *collector, uintptr_t item) {
   cell *gray = (cell *)item;
   for (uint32_t i = 0; i < gray->length; i++) {
     edge_kind edge = edge_at(gray, i);
-    if (edge != DATA && edge != WEAK && !(FAULT("interior-edge-has-no-tracer") && edge == INTERIOR))
+    bool is_strong = edge != DATA && (edge != WEAK || FAULT("weak-edge-is-traced"));
+    if (is_strong && !(FAULT("interior-edge-has-no-tracer") && edge == INTERIOR))
       shade(self, &gray->fields[i]);
   }
   gray->color = BLACK;

@@ -92,6 +92,8 @@ void compactor_request(compactor *self) {
 void compactor_poll(compactor *self, bool may_move) {
   if (!may_move && !FAULT("moves-at-any-safepoint"))
     return;
+  if (FAULT("poll-drops-request"))
+    self->is_requested = false;
   if ((self->is_requested && !FAULT("poll-ignores-request")) || FAULT("poll-always-compacts"))
     compactor_compact(self);
 }

@@ -95,8 +95,8 @@ void compactor_create(compactor *self, compactor_setup given, struct gh_host *ho
 /* NULL if its fields would exceed MOST_FIELD_BYTES, or if even a collection leaves no room. */
 cell *compactor_allocate(compactor *self, cell_kind kind, uint32_t length);
 
-/* The first step of a collection marks, and each of the others sweeps one object. True at the end.
- */
+/* The first step of a collection marks, and each of the others sweeps one object. True at
+ * the end. */
 bool compactor_step(compactor *self);
 void compactor_collect(compactor *self);
 

@@ -32,8 +32,13 @@ static const char *const hazards[] = {[CONSERVATIVE_SCAN] = "conservative-scan",
                                       [RUNNING_THREAD] = "running-thread",
                                       [PARKED_THREAD] = "parked-thread"};
 
-static const gh_safepoint safepoints[] = {{"between-statements", .may_move = true},
-                                          {"inside-expression"}};
+enum { BETWEEN_STATEMENTS, INSIDE_EXPRESSION, OUT_OF_WORK };
+
+static const gh_safepoint safepoints[] = {
+    [BETWEEN_STATEMENTS] = {"between-statements", .may_move = true},
+    [INSIDE_EXPRESSION] = {"inside-expression"},
+    [OUT_OF_WORK] = {"out-of-work", .may_move = true},
+};
 
 enum { HEAP_WORDS, RECORDS, THRESHOLD };
 
@@ -207,11 +212,23 @@ static void drain(void *heap) {
 }
 
 static void set_hazard(void *heap, uint32_t which, bool enters) {
-  (enters ? compactor_enter : compactor_leave)(heap, which);
+  compactor *self = heap;
+  if (FAULT("entering-hazard-compacts") && enters)
+    compactor_compact(self);
+  (enters ? compactor_enter : compactor_leave)(self, which);
+  if (FAULT("leaving-hazard-compacts") && !enters)
+    compactor_compact(self);
 }
 
+/* A program with nothing to do helps a collection on, or else has a whole one. */
 static void poll(void *heap, uint32_t safepoint) {
-  compactor_poll(heap, safepoints[safepoint].may_move);
+  compactor *self = heap;
+  if (safepoint != OUT_OF_WORK)
+    compactor_poll(self, safepoints[safepoint].may_move);
+  else if (self->phase != IDLE)
+    compactor_step(self);
+  else
+    collect(self);
 }
 
 static void compact(void *heap) {
@@ -223,7 +240,9 @@ static void request_compaction(void *heap) {
 }
 
 static void set_pinned(void *heap, gh_slot object, bool pinned) {
-  object_in(heap, object)->is_pinned = pinned;
+  compactor *self = heap;
+  if (pinned || !FAULT("pin-is-for-good"))
+    object_in(self, object)->is_pinned = pinned;
 }
 
 static void protect(void *heap, gh_slot slot, gh_slot object) {

@@ -18,9 +18,12 @@
 /* Plan */
 
 static bool add_record(compactor *self, cell *from, cell *to) {
-  if (self->planned == self->given.plan_capacity || GH_REFUSES(self->heap.host))
+  size_t capacity = self->given.plan_capacity - FAULT("last-record-unused");
+  if (self->planned == capacity || GH_REFUSES(self->heap.host))
     return false;
-  self->given.plan[self->planned++] = (forwarding_record){from, to, PLANNED};
+  self->given.plan[self->planned++] =
+      (forwarding_record){from, FAULT("record-leads-to-itself") ? from : to,
+                          FAULT("record-starts-as-copied") ? COPIED : PLANNED};
   from->record = (uint32_t)self->planned;
   return true;
 }
@@ -36,10 +39,19 @@ static bool should_move(const compactor *self, const size_class *bin, const cell
          chunks_position(&self->heap, any) >= bin->population - FAULT("prefix-object-moves");
 }
 
+/* NULL if it was the last of its class. */
+static cell *hole_after(const compactor *self, cell *hole) {
+  return chunks_free_cell(&self->heap, chunks_next_cell(&self->heap, hole));
+}
+
 static bool plan_class(compactor *self, const size_class *bin) {
   const chunk_heap *heap = &self->heap;
   cell *first = chunks_first_cell(heap, bin);
-  cell *hole = chunks_free_cell(heap, first);
+  cell *hole = FAULT("first-cell-taken-for-hole") ? first : chunks_free_cell(heap, first);
+  if (FAULT("first-hole-skipped") && hole)
+    hole = hole_after(self, hole);
+  if (FAULT("hole-of-smallest-class"))
+    hole = chunks_free_cell(heap, chunks_first_cell(heap, heap->classes));
   for (cell *each = first; each && hole; each = chunks_next_cell(heap, each)) {
     if (!should_move(self, bin, each))
       continue;
@@ -50,7 +62,7 @@ static bool plan_class(compactor *self, const size_class *bin) {
     if (FAULT("one-move-for-each-class"))
       break;
     if (!FAULT("hole-used-twice"))
-      hole = chunks_free_cell(heap, chunks_next_cell(heap, hole));
+      hole = hole_after(self, hole);
   }
   return true;
 }
@@ -67,6 +79,8 @@ static bool plan(compactor *self) {
 /* The copy has the record's number too, and so is not taken for an object that stays. */
 static void copy(compactor *self, forwarding_record *record) {
   size_t bytes = chunks_cell_bytes(&self->heap, record->from);
+  if (FAULT("copy-picks-another-hole") && hole_after(self, record->to))
+    record->to = hole_after(self, record->to);
   memcpy(record->to, record->from, FAULT("copy-cut-short") ? bytes - sizeof(void *) : bytes);
   chunks_occupy(&self->heap, record->to, WHITE);
   record->stage = FAULT("record-skips-a-stage") ? REWRITTEN : COPIED;
@@ -101,6 +115,7 @@ static bool has_rewriter(const compactor *self, const cell *holder, edge_kind ed
   return (edge != DATA || FAULT("data-is-rewritten")) &&
          !(FAULT("vector-has-no-rewriter") && holder->kind == VECTOR) &&
          !(FAULT("required-edge-has-no-rewriter") && edge == REQUIRED) &&
+         !(FAULT("tagged-edge-has-no-rewriter") && edge == TAGGED) &&
          !(FAULT("weak-edge-has-no-rewriter") && edge == WEAK);
 }
 
@@ -145,7 +160,8 @@ static compaction commit(compactor *self) {
         FAULT("bytes-miscounted") ? SMALLEST_CELL : chunks_cell_bytes(&self->heap, original);
     chunks_vacate(&self->heap, original);
   }
-  discard_plan(self);
+  if (!FAULT("commit-keeps-records"))
+    discard_plan(self);
   if (!FAULT("tail-chunks-kept"))
     chunks_trim(&self->heap);
   GH_END_TRACING(self->heap.host);
@@ -157,6 +173,8 @@ static compaction commit(compactor *self) {
 static void announce_if_it_stays(compactor *self, cell *object) {
   if (object->record == 0)
     GH_REACH(self->heap.host, object->fields);
+  else if (FAULT("move-announced-early"))
+    GH_MOVE(self->heap.host, object->fields, self->given.plan[object->record - 1].to->fields);
 }
 
 static compaction carry_out_plan(compactor *self) {
@@ -181,6 +199,8 @@ static compaction give_up(compactor *self) {
   compaction done = {OUT_OF_MEMORY, .objects = FAULT("failed-plan-is-counted") ? self->planned : 0};
   if (FAULT("failed-plan-adds-pressure"))
     self->pressure += sizeof(forwarding_record);
+  if (FAULT("failed-plan-leaves-tracing"))
+    GH_BEGIN_TRACING(self->heap.host, self->heap.start, self->heap.end);
   if (FAULT("half-a-plan-is-carried-out") && self->planned > 0)
     carry_out_plan(self);
   if (!FAULT("failed-plan-is-kept"))

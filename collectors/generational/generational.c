@@ -98,7 +98,7 @@ static bool is_condemned(void *collector, const void *pointer) {
 static void forward_old_fields(void *collector, object *gray) {
   generational *self = collector;
   evacuate_fields(&self->evacuator, gray);
-  set_color(&self->arena, gray, WHITE);
+  set_color(&self->arena, gray, FAULT(SCANNED_HOLDER_STAYS_BLACK) ? BLACK : WHITE);
   if (!(FAULT(PROMOTION_NOT_REMEMBERED) && self->latest.holders == 0) &&
       !(FAULT(HOLDER_REMEMBERED_ONCE) && self->latest.promoted == 0))
     remember_if_needed(self, gray);
@@ -130,8 +130,13 @@ void generational_collect_minor(generational *self) {
   if (nursery_is_empty(&self->young))
     return;
   nursery_flip(&self->young);
-  GH_BEGIN_TRACING(self->arena.host, self->young.condemned.start, self->young.condemned.end);
+  GH_BEGIN_TRACING(self->arena.host,
+                   FAULT(MINOR_CONDEMNS_OLD_SPACE) ? self->arena.start
+                                                   : self->young.condemned.start,
+                   self->young.condemned.end);
   self->latest.holders = remembered_set_drain(&self->remembered, await_scan, self);
+  if (FAULT(FIRST_OBJECT_IS_A_ROOT))
+    evacuate_field(&self->evacuator, &(void *){object_in(self->young.condemned.start)});
   evacuate_roots(&self->evacuator, self->roots);
   CHECKPOINT(ROOTED);
   scan_survivors(self);

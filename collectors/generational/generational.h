@@ -63,8 +63,8 @@ void generational_create(generational *self, generational_memory memory, generat
  * the program may fill in its fields by plain stores. */
 object *generational_allocate(generational *self, const descriptor *type, const uint32_t *extents);
 
-/* Any other pointer gets into an object by one of these. The second is as memmove, of whole words.
- */
+/* Any other pointer gets into an object by one of these. The second is as memmove, of
+ * whole words. */
 void generational_store(generational *self, object *holder, void **field, void *value);
 void generational_copy(generational *self, object *holder, void *target, const void *source,
                        size_t words);

@@ -37,7 +37,8 @@ bool nursery_is_empty(const nursery *self) {
 }
 
 bool nursery_has_room(const nursery *self, size_t words) {
-  return words <= self->space_words - (size_t)(self->queue.free - self->space);
+  return words + FAULT(NURSERY_REFUSES_EXACT_FIT) <=
+         self->space_words - (size_t)(self->queue.free - self->space);
 }
 
 word *nursery_take(nursery *self, size_t words, unsigned age) {

@@ -30,8 +30,8 @@ word *nursery_take(nursery *self, size_t words, unsigned age);
 /* How many minor collections the object has survived. */
 unsigned nursery_age_of(const nursery *self, object *young);
 
-/* The first condemns every object, and starts on the other space. The second frees the condemned.
- */
+/* The first condemns every object, and starts on the other space. The second frees
+ * the condemned. */
 void nursery_flip(nursery *self);
 void nursery_release(nursery *self);
 

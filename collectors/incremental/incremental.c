@@ -180,7 +180,8 @@ bool incremental_step(incremental *self) {
 
 void incremental_collect(incremental *self) {
   collect_fully(self);
-  finalize_if_early(self);
+  if (!FAULT(COLLECT_NEVER_FINALIZES))
+    finalize_if_early(self);
 }
 
 /* Allocation */

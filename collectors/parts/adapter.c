@@ -61,8 +61,8 @@ void adapter_offset(void *heap, gh_slot target, gh_slot source, int64_t bytes) {
 }
 
 /* These lie as close to the heap as they can: the even ones go down from just past an object that
- * ends where the heap starts, and the odd ones go up from the header of one that starts at its end.
- */
+ * ends where the heap starts, and the odd ones go up from the header of one that starts at
+ * its end. */
 uintptr_t adapter_outside(void *heap, gh_slot target, uint32_t number) {
   const arena *inside = ((adapter *)heap)->arena;
   uintptr_t distance = number / 2 * sizeof(word);

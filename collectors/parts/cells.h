@@ -24,8 +24,8 @@ typedef struct cell_heap {
   cell *end;
 } cell_heap;
 
-/* Returns `heap_bytes` that are zero after the cell_heap, which has the cells of `spaces` spaces.
- */
+/* Returns `heap_bytes` that are zero after the cell_heap, which has the cells of
+ * `spaces` spaces. */
 void *cells_open(gh_host *host, size_t heap_bytes, size_t spaces);
 
 void cells_load(void *heap, gh_slot target, gh_place place);

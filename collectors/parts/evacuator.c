@@ -6,7 +6,8 @@
 
 #define FAULT(name) PART_FAULT(self->arena->host, name)
 
-object *evacuator_copy_of(const evacuator *self, const object *original) {
+/* NULL if it has none yet. */
+static object *copy_of(const evacuator *self, const object *original) {
   uintptr_t header = (uintptr_t)original->forwardee;
   bool is_forwarded = (uintptr_t)self->heap.start <= header && header < (uintptr_t)self->heap.end;
   return is_forwarded ? original->forwardee : NULL;
@@ -23,7 +24,7 @@ static object *make_copy(evacuator *self, object *original) {
 }
 
 static object *forward(evacuator *self, object *original) {
-  object *copy = evacuator_copy_of(self, original);
+  object *copy = copy_of(self, original);
   if (copy)
     return copy;
   copy = make_copy(self, original);

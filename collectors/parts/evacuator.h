@@ -18,9 +18,6 @@ typedef struct evacuator {
   uint32_t checkpoint; /* is passed after each copy */
 } evacuator;
 
-/* The copy of a condemned object, or NULL if it has none yet. */
-object *evacuator_copy_of(const evacuator *self, const object *original);
-
 /* Each of these makes pointers to condemned objects lead to copies, which are made if need be. */
 void evacuate_field(evacuator *self, void **field);
 void evacuate_fields(evacuator *self, object *holder);

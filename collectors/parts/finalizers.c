@@ -44,7 +44,7 @@ bool finalizers_make_all_due(finalizers *self) {
 bool finalizers_take(finalizers *self) {
   for (size_t i = 0; i < self->count && !self->running; i++) {
     size_t place = FAULT("finalizers-run-oldest-first") ? i : self->count - 1 - i;
-    if (self->given.registry[place].is_due) {
+    if (self->given.registry[place].is_due || FAULT("drain-runs-every-finalizer")) {
       self->running = take_out(self, place);
       return true;
     }

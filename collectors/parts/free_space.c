@@ -89,7 +89,7 @@ static void insert(free_space *self, chunk gap, free_entry **in_list, free_entry
   }
   if (words_in(gap) < ENTRY_WORDS)
     return;
-  bool is_scrap = words_in(gap) < CACHE_WORDS;
+  bool is_scrap = words_in(gap) - FAULT("whole-cache-taken-for-scrap") < CACHE_WORDS;
   free_entry **link = is_scrap ? in_scraps : in_list;
   free_entry *entry = (free_entry *)gap.start;
   *entry = (free_entry){*link, words_in(gap)};

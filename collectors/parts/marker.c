@@ -49,6 +49,8 @@ void marker_shade_roots(marker *self, const root_set *roots) {
 
 void marker_blacken(marker *self, object *gray) {
   visit_fields(&(visitor){shade_field, self, self->arena->host}, gray);
+  if (PART_FAULT(self->arena->host, "marks-through-data") && gray->type->pointers.bits == 0x5)
+    marker_shade(self, ((void **)object_records(gray))[1]);
   set_color(self->arena, gray, BLACK);
 }
 

@@ -64,7 +64,8 @@ void weak_clear(marker *marking, container_set *all, word side) {
 void weak_forget_dead(marker *marking, container_set *all) {
   for (object **link = &all->first; *link;) {
     container_tail *tail = tail_of(*link);
-    if (marker_is_white(marking, *link)) {
+    if (marker_is_white(marking, *link) &&
+        !(FAULT("empty-container-stays-listed") && !tail->entries)) {
       while (tail->entries && !FAULT("dead-table-keeps-entries"))
         containers_remove_entry(all, &tail->entries);
       *link = tail->next;

@@ -12,8 +12,9 @@ void **refcount_weak_field(object *holder) {
 static void start_watching(refcount *self, object *watcher, object *target) {
   short_pointer *first = &tally_of(self, target)->first_watcher;
   tally_of(self, watcher)->next_watcher = *first;
-  tally_of(self, watcher)->previous_watcher = 0;
-  if (*first)
+  if (!FAULT(WATCHER_KEEPS_OLD_NEIGHBOUR))
+    tally_of(self, watcher)->previous_watcher = 0;
+  if (*first && !FAULT(WATCHER_NOT_LINKED_BACK))
     tally_of(self, widen(self, *first))->previous_watcher = shorten(self, watcher);
   *first = shorten(self, watcher);
 }
@@ -32,9 +33,10 @@ void stop_watching(refcount *self, object *watcher) {
 }
 
 void refcount_assign_weak(refcount *self, object *watcher, void *value) {
-  stop_watching(self, watcher);
+  if (!FAULT(WATCHES_OLD_TARGET))
+    stop_watching(self, watcher);
   *refcount_weak_field(watcher) = value;
-  if (arena_holds(&self->arena, value))
+  if (arena_holds(&self->arena, value) && !FAULT(WEAK_STORE_NOT_WATCHED))
     start_watching(self, watcher, value);
 }
 

@@ -177,6 +177,8 @@ static void export_heap(gh_host *host, const slots *heap) {
   export_range(host, "root_sets", heap->roots[0].start, heap->roots[ROOT_SET_COUNT - 1].end);
   export_range(host, "mark_stack", worklist->stack, worklist->stack + worklist->capacity);
   export_gray_set(host, worklist);
+  EXPORT("free_list", heap->storage.free.list.first);
+  EXPORT("scraps", heap->storage.free.scraps.first);
   EXPORT("cursor", heap->table.cursor);
   EXPORT("unused", heap->table.unused);
   EXPORT("generations", heap->table.generations);

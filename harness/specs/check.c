@@ -123,6 +123,8 @@ static void summarise(const audit *self, uint64_t ops, size_t excuses) {
          "  %-18s %" PRIu64 " operations with no fault on, %zu faults, and %" PRIu64
          " damaged words, of which %" PRIu64 " were accepted",
          collector->name, ops, collector->faults.count, self->damages, self->accepted);
+  if (collector->faults.count == 0 && self->damages == 0)
+    remark(self->inquiry, "  %-18s so nothing could have shown the spec to be too weak", "");
   if (excuses > 0)
     remark(self->inquiry, "  %-18s %zu failures were passed over as its own", "", excuses);
   json_array_append_new(json_object_get(self->inquiry->extras, "collectors"),

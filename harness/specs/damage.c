@@ -7,25 +7,25 @@
 #include <string.h>
 
 enum { WORD = sizeof(uint64_t), NEARBY = 5 * WORD, LONGEST_DELAY = 48 };
-enum { TIMEOUT = 250 }; /* damage often leads to a hang, and its traces are short */
+enum { TIMEOUT = 250 };   /* damage often leads to a hang, and its traces are short */
+enum { VALUE_BITS = 12 }; /* the low bits of CHOICE have no part in choosing the word */
 enum { CHOICE, DELAY, TARGET, OWN_SETTINGS };
-enum { STATE, TABLES, LAPSE };
+enum { STATE, TABLES, RECENT, OPENING, LAPSE, OMISSION };
 
 static const gh_setting own_settings[OWN_SETTINGS] = {
     [CHOICE] = {"damage", "which word, and what becomes of it; 0 is none", .max = UINT32_MAX},
     [DELAY] = {"damage-delay", "how many chances inside operations it waits for",
                .max = LONGEST_DELAY},
-    [TARGET] =
-        {"damage-kind",
-         "a word that has changed, one that never does, or a call that fails or does nothing",
-         .choices = (const char *const[]){"state", "tables", "lapse", NULL}},
+    [TARGET] = {"damage-kind", "which words it may strike, or which calls", .max = OMISSION,
+                .choices = (const char *const[]){"state", "tables", "recent", "opening", "lapse",
+                                                 "omission", NULL}},
 };
 
 typedef struct range {
   const char *name;
   unsigned char *start;
   size_t size;
-  GH_VECTOR(unsigned char) opened; /* as it was then */
+  GH_VECTOR(unsigned char) earlier; /* when it was opened or, for RECENT, at the last chance */
 } range;
 
 static GH_VECTOR(victim *) victims;
@@ -34,12 +34,10 @@ static GH_VECTOR(victim *) victims;
 static const victim *current;
 static struct {
   const uint64_t *settings;
-  void (*export_memory)(gh_host *host, const char *name, const void *start, size_t bytes);
-  void (*checkpoint)(gh_host *host, uint32_t checkpoint);
+  gh_host calls; /* the host's own, before some were replaced */
   range ranges[GH_MAX_MEMORIES];
   size_t range_count;
   uint64_t countdown;
-  bool will_lapse;
   gh_host *host;
 } run;
 
@@ -50,13 +48,17 @@ static uint64_t read_word(const unsigned char *bytes, size_t size, size_t offset
 }
 
 static bool has_changed(const range *in, size_t offset) {
-  return read_word(in->start, in->size, offset) != read_word(in->opened.items, in->size, offset);
+  return read_word(in->start, in->size, offset) != read_word(in->earlier.items, in->size, offset);
 }
 
 /* A variable is always state. A field that is still nil has not changed, nor has the next free
  * cell, but something just before them has. */
 static bool is_target(const range *in, size_t offset) {
   bool is_zero = read_word(in->start, in->size, offset) == 0;
+  if (run.settings[TARGET] == RECENT)
+    return has_changed(in, offset);
+  if (run.settings[TARGET] == OPENING)
+    return !is_zero || offset == 0;
   if (in->size <= WORD)
     return run.settings[TARGET] == STATE;
   if (run.settings[TARGET] == TABLES)
@@ -73,14 +75,16 @@ typedef struct spot {
 } spot;
 
 static uint64_t lot_of(uint64_t draw, size_t range_number, size_t offset) {
-  dice lots = seeded((uint64_t[]){run.settings[CHOICE], draw, range_number, offset}, 4);
+  dice lots = seeded((uint64_t[]){run.settings[CHOICE] >> (draw == 0 ? VALUE_BITS : 0), draw,
+                                  range_number, offset},
+                     4);
   return roll(&lots);
 }
 
 /* Each word draws its own lot, so the winner stays the same while a trace is shrunk around it. Half
  * of the time the ranges draw first, so that a small one gets its share. */
 static spot choose_word(uint64_t draw) {
-  bool is_by_range = run.settings[CHOICE] % 2 == 0;
+  bool is_by_range = (run.settings[CHOICE] >> VALUE_BITS) % 2 == 0;
   spot chosen = {0};
   uint64_t best = 0;
   for (size_t i = 0; i < run.range_count; i++) {
@@ -119,8 +123,8 @@ static uint32_t find_set_bit(uint64_t value, uint32_t start) {
   return bit;
 }
 
-/* The slips that a collector makes: a bit, one or a few words either way, something else's, or nil.
- */
+/* The slips that a collector makes: a bit, one or a few words either way, something else's,
+ * or nil. */
 static uint64_t spoil(uint64_t value) {
   dice luck = {run.settings[CHOICE]};
   uint64_t near = roll_magnitude(&luck, 1, 8);
@@ -154,7 +158,8 @@ static uint64_t spoil(uint64_t value) {
   }
 }
 
-/* A spec sees no more of a bool than its truth, so that is all that is changed. */
+/* A spec sees no more of a bool than its truth, so that is all that is changed. A recent store may
+ * be lost altogether. */
 static void strike(void) {
   spot at = choose_word(0);
   wound *made = current->wound;
@@ -162,6 +167,8 @@ static void strike(void) {
     return;
   made->before = read_word(at.in->start, at.in->size, at.offset);
   uint64_t spoilt = at.in->size == sizeof(bool) ? made->before ^ 1 : spoil(made->before);
+  if (run.settings[TARGET] == RECENT && run.settings[CHOICE] % 3 == 0)
+    spoilt = read_word(at.in->earlier.items, at.in->size, at.offset);
   memcpy(at.in->start + at.offset, &spoilt, GH_MIN(WORD, at.in->size - at.offset));
   made->after = read_word(at.in->start, at.in->size, at.offset);
   made->offset = at.offset;
@@ -169,66 +176,128 @@ static void strike(void) {
   snprintf(made->memory, sizeof made->memory, "%s", at.in->name);
 }
 
+static void remember_memory(void) {
+  for (range *each = run.ranges; each < run.ranges + run.range_count; each++) {
+    GH_RESERVE(each->earlier, each->size);
+    gh_copy_items(each->earlier.items, each->start, each->size, 1);
+  }
+}
+
+static bool has_anything_changed(void) {
+  for (const range *each = run.ranges; each < run.ranges + run.range_count; each++)
+    if (each->size > 0 && memcmp(each->start, each->earlier.items, each->size) != 0)
+      return true;
+  return false;
+}
+
 static void damage(void *heap) {
   (void)heap;
   if (current->is_asleep)
     *current->is_asleep = false;
-  if (run.settings[CHOICE] == 0)
+  uint64_t kind = run.settings[TARGET];
+  if (run.settings[CHOICE] == 0 || kind == OPENING)
     return;
-  run.will_lapse = run.settings[TARGET] == LAPSE;
-  run.countdown = run.will_lapse ? 0 : run.settings[DELAY];
-  if (!run.will_lapse && run.countdown == 0)
+  if (kind == RECENT)
+    remember_memory();
+  if (run.settings[DELAY] == 0 && (kind == STATE || kind == TABLES))
     strike();
+  else
+    run.countdown = GH_MAX(run.settings[DELAY], 1);
 }
 
-static bool lapses(void) {
-  if (!run.will_lapse)
+/* Whether this call is the LAPSE or the OMISSION. */
+static bool is_left_out(uint64_t kind) {
+  if (run.countdown == 0 || run.settings[TARGET] != kind || --run.countdown > 0)
     return false;
-  run.will_lapse = false;
   *current->wound = (wound){.is_made = true};
   return true;
 }
 
 /* Half of the time it collects first, as a collector does that has really run out. */
 static bool claims_no_room(void *heap) {
-  bool gives_up = lapses();
+  bool gives_up = is_left_out(LAPSE);
   if (gives_up && run.settings[CHOICE] % 2 == 0)
     current->real->collector->collect(heap);
   return gives_up;
 }
 
 static void count_down(void) {
-  if (run.countdown > 0 && --run.countdown == 0)
+  if (run.countdown == 0 || run.settings[TARGET] >= LAPSE)
+    return;
+  bool is_recent = run.settings[TARGET] == RECENT;
+  if (is_recent && !has_anything_changed())
+    return;
+  if (--run.countdown == 0)
     strike();
+  else if (is_recent)
+    remember_memory();
 }
 
 /* Damage that comes just after a check is acted on by the collector before the next. */
 static void pass_checkpoint(gh_host *host, uint32_t checkpoint) {
   count_down();
-  run.checkpoint(host, checkpoint);
+  if (!is_left_out(OMISSION))
+    run.calls.checkpoint(host, checkpoint);
   count_down();
+}
+
+static void begin_tracing(gh_host *host, uintptr_t start, uintptr_t end) {
+  if (!is_left_out(OMISSION))
+    run.calls.begin_tracing(host, start, end);
+}
+
+static void move(gh_host *host, uintptr_t from, uintptr_t to) {
+  if (!is_left_out(OMISSION))
+    run.calls.move(host, from, to);
+}
+
+static void end_tracing(gh_host *host) {
+  if (!is_left_out(OMISSION))
+    run.calls.end_tracing(host);
+}
+
+static void finalize(gh_host *host, gh_node identity) {
+  if (!is_left_out(OMISSION))
+    run.calls.finalize(host, identity);
 }
 
 static bool allocate(void *heap, gh_slot target, uint32_t kind, uint32_t length, gh_node identity) {
   count_down();
-  return !claims_no_room(heap) &&
-         current->real->collector->allocate(heap, target, kind, length, identity);
+  bool has_room = !claims_no_room(heap) &&
+                  current->real->collector->allocate(heap, target, kind, length, identity);
+  count_down();
+  return has_room;
+}
+
+static void attach_finalizer(void *heap, gh_slot object, gh_node identity) {
+  if (claims_no_room(heap))
+    run.host->fail(run.host, GH_NO_ROOM);
+  else
+    current->real->collector->attach_finalizer(heap, object, identity);
+  count_down();
+}
+
+static bool step(void *heap) {
+  bool has_ended = current->real->collector->step(heap);
+  count_down();
+  return has_ended;
 }
 
 static void collect(void *heap) {
   count_down();
-  if (!lapses())
+  if (!is_left_out(LAPSE))
     current->real->collector->collect(heap);
+  count_down();
 }
 
 static void compact(void *heap) {
   count_down();
-  if (!lapses())
+  if (!is_left_out(LAPSE))
     current->real->collector->compact(heap);
 }
 
 static void drain(void *heap) {
-  if (!lapses())
+  if (!is_left_out(LAPSE))
     current->real->collector->drain(heap);
 }
 
@@ -251,7 +320,7 @@ static void copy(void *heap, gh_slot target, gh_slot source) {
 }
 
 static void note_export(gh_host *host, const char *name, const void *start, size_t bytes) {
-  run.export_memory(host, name, start, bytes);
+  run.calls.export_memory(host, name, start, bytes);
   range *added = &run.ranges[run.range_count++];
   added->name = name;
   memcpy((void *)&added->start, (const void *)&start, sizeof start);
@@ -270,22 +339,24 @@ static void *open_heap(gh_host *host) {
   current = owner_of(gh_collector_of(host));
   const gh_collector *real = current->real->collector;
   if (host->export_memory != note_export) {
-    run.export_memory = host->export_memory;
-    run.checkpoint = host->checkpoint;
+    run.calls = *host;
     host->export_memory = note_export;
     host->checkpoint = pass_checkpoint;
+    host->begin_tracing = begin_tracing;
+    host->move = move;
+    host->end_tracing = end_tracing;
+    host->finalize = finalize;
   }
   run.settings = host->settings + real->settings.count;
   run.range_count = run.countdown = 0;
-  run.will_lapse = false;
   run.host = host;
   void *heap = real->open(host);
-  for (range *each = run.ranges;
-       heap && run.settings[CHOICE] && each < run.ranges + run.range_count; each++) {
-    GH_RESERVE(each->opened, each->size);
-    gh_copy_items(each->opened.items, each->start, each->size, 1);
-    current->wound->is_made = false;
-  }
+  if (!heap || run.settings[CHOICE] == 0)
+    return heap;
+  remember_memory();
+  current->wound->is_made = false;
+  if (run.settings[TARGET] == OPENING)
+    strike();
   return heap;
 }
 
@@ -314,6 +385,8 @@ static victim *victim_create(const plugin *real) {
   self->table.collect = collect;
   self->table.compact = table->compact ? compact : NULL;
   self->table.drain = table->drain ? drain : NULL;
+  self->table.step = table->step ? step : NULL;
+  self->table.attach_finalizer = table->attach_finalizer ? attach_finalizer : NULL;
   self->table.load = load;
   self->table.store = store;
   self->table.copy = copy;
@@ -350,14 +423,20 @@ static uint64_t *settings_in(trace_header *header) {
 }
 
 /* A few samples are each damaged in many ways. */
-static void make_damaged(series *self, trace *next) {
+static const trace *choose_base(series *self, bool is_filed) {
   enum { DAMAGES_PER_SAMPLE = 16 };
-  uint32_t choices = (uint32_t)(self->made / DAMAGES_PER_SAMPLE) + 1;
   const trace_list *filed = &self->stock->on_file;
-  const trace *base = filed->count > 0 && one_in(&self->luck, 4)
-                          ? &filed->items[roll_below(&self->luck, (uint32_t)filed->count)]
-                          : sample_of(self->stock, roll_below(&self->luck, choices));
-  size_t place = roll_below(&self->luck, (uint32_t)base->ops.count + 1);
+  if (is_filed && filed->count > 0)
+    return &filed->items[roll_below(&self->luck, (uint32_t)filed->count)];
+  uint32_t choices = (uint32_t)(self->made / DAMAGES_PER_SAMPLE) + 1;
+  return sample_of(self->stock, roll_below(&self->luck, choices));
+}
+
+static size_t any_place(series *self, const trace *base) {
+  return roll_below(&self->luck, (uint32_t)base->ops.count + 1);
+}
+
+static void damage_at(series *self, trace *next, const trace *base, size_t place) {
   next->header = base->header;
   next->header.collector = &victim_for(self->stock->subject.plugin)->table;
   next->header.fault = GH_NO_FAULT;
@@ -372,20 +451,44 @@ static void make_damaged(series *self, trace *next) {
   append_ops(next, base->ops.items + place, base->ops.count - place);
 }
 
-/* Most clauses are about collections, so half of the traces end with one just after the damage, or
- * with a compaction. */
+static void make_damaged(series *self, trace *next) {
+  const trace *base = choose_base(self, one_in(&self->luck, 4));
+  damage_at(self, next, base, any_place(self, base));
+}
+
+/* A trace on file comes to its rare state at the end, so that is where its damage mostly goes. Most
+ * clauses are about collections, so half of the samples end with one just after the damage, or with
+ * a compaction. */
 static void make_any_damage(series *self, trace *next) {
-  make_damaged(self, next);
+  static const uint8_t kinds[] = {STATE,  STATE,    STATE,    STATE,  STATE,  TABLES,
+                                  RECENT, RECENT,   RECENT,   RECENT, RECENT, LAPSE,
+                                  LAPSE,  OMISSION, OMISSION, OPENING};
+  bool is_filed = !one_in(&self->luck, 3);
+  const trace *base = choose_base(self, is_filed);
+  size_t place = any_place(self, base);
+  if (is_filed && base->ops.count > 0 && !one_in(&self->luck, 4))
+    place = base->ops.count - 1;
+  damage_at(self, next, base, place);
   uint64_t *settings = settings_in(&next->header);
-  settings[TARGET] = one_in(&self->luck, 8) ? LAPSE : one_in(&self->luck, 4) ? TABLES : STATE;
-  if (settings[TARGET] == LAPSE)
+  settings[TARGET] = kinds[roll_below(&self->luck, GH_COUNT_OF(kinds))];
+  if (settings[TARGET] == OPENING)
+    next->ops.count = 0;
+  if (settings[TARGET] == OPENING || settings[TARGET] == LAPSE)
     return;
-  settings[DELAY] = one_in(&self->luck, 3) ? 0 : roll_magnitude(&self->luck, 1, LONGEST_DELAY);
-  if (one_in(&self->luck, 2)) {
+  settings[DELAY] = one_in(&self->luck, 4) ? 0 : roll_magnitude(&self->luck, 1, LONGEST_DELAY);
+  if (!is_filed && one_in(&self->luck, 2)) {
     bool compacts = next->header.collector->compact && !one_in(&self->luck, 3);
     next->ops.count = ops_through_damage(next);
     GH_PUSH(next->ops, (gh_op){.code = compacts ? GH_OP_COMPACT : GH_OP_COLLECT});
   }
+}
+
+void vary_damage(dice *luck, trace *damaged) {
+  uint64_t *settings = settings_in(&damaged->header);
+  uint64_t redrawn = one_in(luck, 3) ? UINT32_MAX : (1 << VALUE_BITS) - 1;
+  settings[CHOICE] = GH_MAX(settings[CHOICE] ^ (roll(luck) & redrawn), 1);
+  if (one_in(luck, 6))
+    settings[DELAY] = roll_magnitude(luck, 0, LONGEST_DELAY);
 }
 
 static series damaged(void (*make)(series *, trace *), stock *from) {

@@ -33,10 +33,13 @@ const plugin *plugin_to_replay(const plugin *real, const gh_source *source);
 /* Samples in which a word of the collector's state is damaged between two operations. Its state is
  * its variables, and what it has changed since it was opened. */
 series with_damaged_state(stock *from);
-/* The same, but also inside operations, and in tables that never change. Or else the damage is a
- * lapse: the next request for room fails, or the next collection, compaction or drain does nothing.
- */
+/* The same, but also inside operations, in tables that never change, in what has only just been
+ * stored, and as the heap is opened. Or else the damage is a lapse: the next request for room
+ * fails, or the next collection, compaction or drain does nothing. Or it is an omission: a ghost
+ * call or a finalizer is left out. */
 series with_any_damage(stock *from);
+/* Gives the same word another value or, less often, takes another word or moment. */
+void vary_damage(dice *luck, trace *damaged);
 
 /* How many operations there are up to and with the damage, or zero if there is none. */
 size_t ops_through_damage(const trace *damaged);

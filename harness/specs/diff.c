@@ -38,7 +38,7 @@ typedef struct excerpt {
 static void excerpt_open(excerpt *self, const edition *whole, const char *invariant) {
   const gh_spec *spec = whole->referee.subject.spec;
   for (size_t i = 0; i < spec->clause_count; i++) {
-    if (strcmp(clause_site(spec, i)->text, invariant) == 0) {
+    if (strcmp(gh_clause_site(spec, i)->text, invariant) == 0) {
       GH_PUSH(self->clauses, spec->clauses[i]);
       self->fingerprint += whole->study.fingerprints.items[i];
     }
@@ -56,11 +56,13 @@ static void excerpt_close(excerpt *self) {
   free(self->clauses.items);
 }
 
-/* The plainest evidence is looked for first: no fault, then a planted one, then damage. */
+/* The plainest evidence is looked for first: no fault, then a planted one, then damage. A collector
+ * with no faults, or nothing to damage, has those shares of the budget for the first. */
 static finding *seek_lead(comparison *self, referee *leader, referee *other) {
   stock *from = &self->bench.stock;
   size_t faults = self->bench.plugin->collector->faults.count;
-  series traces = rationed(self->inquiry, with_fault(from, GH_NO_FAULT), 16);
+  uint64_t sixteenths = 1 + (faults == 0 ? 2U : 0) + (with_any_damage(from).ops == 0 ? 4U : 0);
+  series traces = rationed(self->inquiry, with_fault(from, GH_NO_FAULT), 16 / sixteenths);
   finding *lead = pursue(leader, &traces, sooner_than(other));
   for (uint32_t i = 0; i < faults && !lead; i++) {
     traces = rationed(self->inquiry, with_fault(from, i), 8 * faults);
@@ -109,7 +111,7 @@ static void compare_invariant(comparison *self, contrast *known) {
 
 static void add_invariants(comparison *self, const gh_spec *spec) {
   for (size_t i = 0; i < spec->clause_count; i++) {
-    const char *name = clause_site(spec, i)->text;
+    const char *name = gh_clause_site(spec, i)->text;
     bool is_listed = false;
     GH_EACH (known, self->contrasts)
       is_listed |= strcmp(known->invariant, name) == 0;
@@ -153,7 +155,7 @@ static json_t *summarise(const inquiry *asked, const contrast *known) {
   if (!known->is_changed)
     remark(asked, "  %-24s is defined alike in both", known->invariant);
   else if (!stricter)
-    remark(asked, "  %-24s agrees on %" PRIu64 " operations in %" PRIu64 " traces",
+    remark(asked, "  %-24s has changed, but agrees on %" PRIu64 " operations in %" PRIu64 " traces",
            known->invariant, known->ops, known->traces);
   else
     remark(asked, "  %-24s is stricter in places in %s", known->invariant, stricter);

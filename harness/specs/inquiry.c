@@ -112,10 +112,6 @@ void edition_close(edition *self) {
   gh_study_free(&self->study);
 }
 
-const gh_site *clause_site(const gh_spec *spec, size_t clause) {
-  return &spec->sites[spec->clauses[clause].site];
-}
-
 flaw flaw_from(const char *kind, const bench *on, finding *evidence) {
   const gh_failure *failure = &evidence->failure;
   return (flaw){kind, on, failure->invariant, failure->file, failure->line, evidence};

@@ -54,7 +54,6 @@ typedef struct edition {
 /* Set `study` first. NULL is an error. The caller closes it either way. */
 const gh_spec *edition_open(edition *self, bench *on, account *books, gh_error *error);
 void edition_close(edition *self);
-const gh_site *clause_site(const gh_spec *spec, size_t clause);
 
 /* One thing that an inquiry found. */
 typedef struct flaw {

@@ -5,6 +5,7 @@
 #include "inquiry.h"
 
 #include "../report/json.h"
+#include "leads.h"
 #include "points.h"
 
 #include <stdlib.h>
@@ -12,9 +13,11 @@
 
 /* A mutant that changes values all the time, to no effect, is tried on fewer and fewer traces.
  * It can make a trace end later only if it has a part in the evaluation that failed, so those
- * chances are counted apart from the rest. */
-enum { EAGER_TRIES = 48 };
+ * chances are counted apart from the rest. It is always tried on the corpus. */
 enum { COULD_END_SOONER, COULD_END_LATER, PROSPECTS };
+static const uint64_t eager_tries[PROSPECTS] = {[COULD_END_SOONER] = 48, [COULD_END_LATER] = 128};
+
+enum { LEADS_PER_TRACE = 3 };
 
 typedef struct mutant {
   const char *invariant;       /* NULL while no collector's spec uses it */
@@ -56,9 +59,9 @@ static bool ends_otherwise(census *self, const job *usual, size_t number, const 
          strcmp(run->log.failure.invariant, usual->log.failure.invariant) != 0;
 }
 
-static bool is_due(uint64_t *chances) {
-  uint64_t chance = (*chances)++;
-  return chance < EAGER_TRIES || chance % (chance / EAGER_TRIES) == 0;
+static bool is_due(mutant *self, size_t prospect) {
+  uint64_t chance = self->chances[prospect]++;
+  return chance < eager_tries[prospect] || chance % (chance / eager_tries[prospect]) == 0;
 }
 
 /* Damage may have spoilt a process, so a difference must show again in fresh ones. */
@@ -70,16 +73,18 @@ static bool is_confirmed(census *self, size_t number, const trace *given) {
   return differs;
 }
 
-static void try_mutants(census *self, series *traces, const trace *given, const char *kind) {
+/* Returns the run with no mutant on. */
+static const job *try_mutants(census *self, series *traces, const trace *given, const char *kind) {
   gh_panel *panel = self->mutated.panel;
   memset(panel, 0, sizeof *panel + self->numbers.count * sizeof(gh_marks));
   panel->is_asleep = ops_through_damage(given) > 0;
   const job *usual = run_from(traces, &self->original, given);
   if (self->original.gave_up || (usual->log.status != GH_HELD && !broke_a_clause(usual)))
-    return;
+    return usual;
   gh_copy_items(self->marks.items, panel->marks, self->numbers.count, sizeof(gh_marks));
   uint32_t last = panel->evaluations;
   bool has_failed = broke_a_clause(usual);
+  bool is_on_file = traces->made == 0;
   for (size_t i = 0; i < self->numbers.count; i++) {
     mutant *each = mutant_at(self, i);
     gh_marks marks = self->marks.items[i];
@@ -87,25 +92,63 @@ static void try_mutants(census *self, series *traces, const trace *given, const 
       continue;
     each->has_mattered = true;
     bool has_part = has_failed && (marks.reached || marks.latest == last);
-    if (is_due(&each->chances[has_part ? COULD_END_LATER : COULD_END_SOONER]) &&
+    if ((is_on_file || is_due(each, has_part ? COULD_END_LATER : COULD_END_SOONER)) &&
         ends_otherwise(self, usual, i, given) && is_confirmed(self, i, given))
       each->noticed_by = kind;
   }
+  return usual;
 }
 
-static bool has_survivors(const census *self) {
-  for (size_t i = 0; i < self->numbers.count; i++)
-    if (!mutant_at(self, i)->noticed_by && self->mutated.study.points.items[i].clause != SIZE_MAX)
+/* NULL if the mutant has been noticed, or if no clause of this collector's spec uses it. */
+static const char *invariant_of_survivor(const census *self, size_t point) {
+  size_t clause = self->mutated.study.points.items[point].clause;
+  if (mutant_at(self, point)->noticed_by || clause == SIZE_MAX)
+    return NULL;
+  return gh_clause_site(self->mutated.referee.subject.spec, clause)->text;
+}
+
+/* In this invariant or, given NULL, in any. */
+static bool has_survivors(const census *self, const char *invariant) {
+  for (size_t i = 0; i < self->numbers.count; i++) {
+    const char *own = invariant_of_survivor(self, i);
+    if (own && (!invariant || strcmp(own, invariant) == 0))
       return true;
+  }
   return false;
 }
 
 static void run_series(census *self, series traces, uint64_t parts, const char *kind) {
   trace next = {0};
   traces = rationed(self->inquiry, traces, parts);
-  while (has_survivors(self) && next_trace(&traces, &next))
+  while (has_survivors(self, NULL) && next_trace(&traces, &next))
     try_mutants(self, &traces, &next, kind);
   trace_free(&next);
+}
+
+static void follow_lead(census *self, series *traces, const lead_list *leads, trace *next) {
+  const lead *chosen = &leads->items[roll_below(&traces->luck, (uint32_t)leads->count)];
+  if (!has_survivors(self, chosen->invariant))
+    return;
+  trace_assign(next, &chosen->trace);
+  vary_damage(&traces->luck, next);
+  traces->spent += next->ops.count + 1;
+  try_mutants(self, traces, next, "damage");
+}
+
+static void run_damage(census *self, uint64_t parts) {
+  series traces = rationed(self->inquiry, with_any_damage(&self->bench.stock), parts);
+  const wound *made = self->bench.victim->wound;
+  lead_list leads = {0};
+  trace next = {0};
+  while (has_survivors(self, NULL) && next_trace(&traces, &next)) {
+    const job *usual = try_mutants(self, &traces, &next, "damage");
+    if (broke_a_clause(usual) && made->is_made && made->memory[0])
+      note_lead(&leads, &traces.luck, usual, made);
+    for (int i = 0; i < LEADS_PER_TRACE && leads.count > 0; i++)
+      follow_lead(self, &traces, &leads, &next);
+  }
+  trace_free(&next);
+  lead_list_free(&leads);
 }
 
 static void forget_chances(census *self, size_t prospect) {
@@ -114,18 +157,21 @@ static void forget_chances(census *self, size_t prospect) {
 }
 
 /* Some clauses stand in for ghost calls, and have their say only without them. */
-static void run_collector_and_faults(census *self, gh_depth depth, uint64_t parts) {
+static void run_at(census *self, gh_depth depth, uint64_t parts) {
   stock *from = &self->bench.stock;
   size_t faults = self->bench.plugin->collector->faults.count;
   referee_rest(&self->original);
   referee_rest(&self->mutated.referee);
   self->original.subject.depth = self->mutated.referee.subject.depth = depth;
   forget_chances(self, COULD_END_SOONER);
-  run_series(self, with_fault(from, GH_NO_FAULT), parts, "collector");
+  run_series(self, with_fault(from, GH_NO_FAULT), 3 * parts, "collector");
   for (uint32_t i = 0; i < faults; i++) {
     forget_chances(self, COULD_END_LATER);
-    run_series(self, with_fault(from, i), 2 * parts * faults, "fault");
+    run_series(self, with_fault(from, i), 6 * parts * faults, "fault");
   }
+  forget_chances(self, COULD_END_SOONER);
+  forget_chances(self, COULD_END_LATER);
+  run_damage(self, parts);
 }
 
 static bool is_noticed(void *context, const gh_point *point) {
@@ -145,7 +191,7 @@ static void enrol(census *self) {
       GH_PUSH(self->mutants, (mutant){0});
     if (point->clause != SIZE_MAX && !mutant_at(self, i)->invariant)
       mutant_at(self, i)->invariant =
-          clause_site(self->mutated.referee.subject.spec, point->clause)->text;
+          gh_clause_site(self->mutated.referee.subject.spec, point->clause)->text;
   }
   GH_RESERVE(self->marks, self->numbers.count);
 }
@@ -173,11 +219,8 @@ static bool mutate_on(census *self, const user *reader, gh_error *error) {
     enrol(self);
     self->bench.victim->is_asleep = &self->mutated.panel->is_asleep;
     if (depth == GH_DEPTH_GHOST)
-      run_collector_and_faults(self, GH_DEPTH_MEMORY, 32);
-    run_collector_and_faults(self, depth, 3);
-    forget_chances(self, COULD_END_SOONER);
-    forget_chances(self, COULD_END_LATER);
-    run_series(self, with_any_damage(&self->bench.stock), 1, "damage");
+      run_at(self, GH_DEPTH_MEMORY, 10);
+    run_at(self, depth, 1);
     self->bench.victim->is_asleep = NULL;
   }
   referee_rest(&self->original);

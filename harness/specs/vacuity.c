@@ -28,7 +28,7 @@ bool add_coverage(coverage *so_far, const audit *from) {
     if (!known->clause || !obstacle)
       known->obstacle = obstacle;
     if (!known->clause)
-      known->clause = clause_site(checked->spec, point->clause);
+      known->clause = gh_clause_site(checked->spec, point->clause);
     has_hope |= is_vacuous(point, known) && !obstacle;
   }
   return has_hope;

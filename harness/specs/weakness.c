@@ -25,15 +25,8 @@ static series traces_of(const quarry *self) {
                   4 * on->plugin->collector->faults.count);
 }
 
-static bool declares(const gh_fault *fault, const char *invariant) {
-  for (size_t i = 0; i < GH_MAX_FAULT_INVARIANTS && fault->invariants[i]; i++)
-    if (strcmp(fault->invariants[i], invariant) == 0)
-      return true;
-  return false;
-}
-
 static bool is_declared(void *context, const job *failed) {
-  return declares(((quarry *)context)->fault, failed->log.failure.invariant);
+  return gh_fault_declares(((quarry *)context)->fault, failed->log.failure.invariant);
 }
 
 static bool fails_under(quarry *self, referee *judge, goal wanted) {
@@ -71,7 +64,7 @@ static bool has_fallen_behind(quarry *self) {
 
 static bool take_sighting(void *context, finding *sighting) {
   quarry *self = context;
-  self->is_caught = declares(self->fault, sighting->failure.invariant);
+  self->is_caught = gh_fault_declares(self->fault, sighting->failure.invariant);
   if (self->other)
     finding_free(sighting);
   else

@@ -48,6 +48,33 @@ Test(spec_commands, a_fault_that_does_harm_is_blamed_with_a_trace_that_shows_it)
   ghostheap(0, "replay harm.trace --fault none");
 }
 
+/* A leak shows only in an object with a finalizer, which the shrunk trace does not need. */
+Test(spec_commands, harm_may_need_an_operation_before_the_failure) {
+  const json_t *found =
+      only_finding(ghostheap_json(1, "check refcount --fault candidate-not-buffered" BRIEFLY));
+  cr_expect_null(strstr(string_at(found, "text"), "finalize"));
+  expect_text(string_at(found, "blame"), "collector");
+  expect_part(string_at(json_object_get(found, "harm"), "text"), "finalize");
+}
+
+static const json_t *replay_damage(int status, const char *kind, int delay) {
+  return ghostheap_json(
+      status, text_of("replay %s",
+                      save("damage.trace", text_of("ghostheap-trace 1\ncollector mini-cheney\n"
+                                                   "set damage 3\nset damage-kind %s\nset "
+                                                   "damage-delay %d\nr0 = new\ndamage\ncollect\n",
+                                                   kind, delay))));
+}
+
+Test(spec_commands, damage_can_leave_out_a_call_or_lose_a_store) {
+  expect_text(string_at(only_finding(replay_damage(1, "omission", 1)), "invariant"),
+              "BadGhostCall");
+  expect_text(string_at(only_finding(replay_damage(1, "omission", 2)), "invariant"), "GcInv");
+  replay_damage(0, "omission", 48);
+  expect_text(string_at(only_finding(replay_damage(1, "recent", 1)), "invariant"), "GcInv");
+  cr_expect_eq(integer_at(only_finding(replay_damage(1, "opening", 0)), "ops"), 0);
+}
+
 Test(spec_commands, list_calls_a_fault_harmful_if_it_is) {
   const json_t *faults =
       json_object_get(json_array_get(ghostheap_json(0, "list mini-cheney"), 0), "faults");

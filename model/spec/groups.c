@@ -54,7 +54,6 @@ static bool go_together(const gh_declaration *first, const gh_declaration *other
 }
 
 void gh_plan_groups(gh_program *program) {
-
   GH_EACH (first, program->declarations) {
     if ((*first)->group || !region_of(*first) || program->group_count == GH_MAX_GROUPS)
       continue;

@@ -1,6 +1,6 @@
 /* Says what keeps a clause from being checked at a cost that does not grow with the heap. It looks
- * at the text alone: a range that is long, or a read far from its key, shows only in the running.
- */
+ * at the text alone: a range that is long, or a read far from its key, shows only in
+ * the running. */
 #include "program.h"
 
 typedef enum position { OBLIGED, OUTSIDE_UNITS, INSIDE_UNIT } position;

@@ -197,8 +197,8 @@ void gh_type_program(gh_program *program);
 
 /* units.c */
 void gh_plan_units(gh_program *program);
-/* Whether a clause is rechecked by way of units. If it could be but for one thing, that is `*why`.
- */
+/* Whether a clause is rechecked by way of units. If it could be but for one thing, that
+ * is `*why`. */
 bool gh_can_recheck(const gh_declaration *clause, const char **why);
 /* Whether `operand` must be true for `expression` to be, when it is evaluated at all. */
 bool gh_is_obliged(const gh_expression *expression, const gh_expression *operand);
