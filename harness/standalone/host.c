@@ -98,7 +98,9 @@ static void expect_poison(const block *lent, const unsigned char *start, size_t 
 }
 
 static void audit_memory(void) {
-  for (const block *lent = run.newest; GUARD > 0 && lent; lent = lent->older) {
+  if (GUARD == 0)
+    return;
+  for (const block *lent = run.newest; lent; lent = lent->older) {
     expect_poison(lent, lent->start - GUARD, GUARD + (lent->is_freed ? lent->bytes : 0));
     expect_poison(lent, lent->start + lent->bytes, GUARD);
   }
