@@ -23,7 +23,8 @@ void storage_release(storage *self, block *unwanted) {
 }
 
 static size_t words_of(word *start) {
-  return block_bytes(((block *)start)->capacity) / sizeof(word);
+  block *own = (block *)start;
+  return block_bytes(own->capacity) / sizeof(word);
 }
 
 void storage_gather_gaps(storage *self) {
