@@ -121,9 +121,12 @@ static void add_root_sets(signature *to, const trace_header *header, gh_op op) {
   }
 }
 
-/* An operation that stands for a series of others counts as those. */
+/* An operation that stands for a series of others counts as those, and an end to refusals as
+ * nothing. */
 static uint64_t codes_of(const gh_op *op) {
   _Static_assert(GH_OPCODE_COUNT <= 64, "a mask has a bit for each");
+  if (op->code == GH_OP_FAIL_NONE)
+    return 0;
   if (builds_structure(op->code))
     return 1U << GH_OP_NEW | (uint32_t)(op->number > 1) << GH_OP_STORE;
   return UINT64_C(1) << (op->code == GH_OP_FINISH ? GH_OP_STEP : op->code);

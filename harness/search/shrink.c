@@ -17,7 +17,7 @@ static void at_each_op(shrinker *self, void (*pass)(shrinker *self, size_t index
 
 static void shrink_once(shrinker *self) {
   static void (*const cuts[])(shrinker *, size_t) = {bypass, cut_and_retime, cut_and_reaim,
-                                                     cut_pair};
+                                                     cut_finalizer, cut_pair};
   static void (*const polishes[])(shrinker *, size_t) = {lower_code,  lower_choice, lower_number,
                                                          lower_place, lower_slots,  swap_with_next};
   uint64_t gains = self->gains;

@@ -88,6 +88,22 @@ void cut_and_reaim(shrinker *self, size_t index) {
   }
 }
 
+/* Removes a finalizer, and has the mutator do its deed in place of a later operation. */
+void cut_finalizer(shrinker *self, size_t index) {
+  gh_op op = self->best->ops.items[index];
+  if (op.code != GH_OP_FINALIZE_NEW && op.code != GH_OP_FINALIZE_UNROOT)
+    return;
+  gh_op deed = op.code == GH_OP_FINALIZE_NEW
+                   ? (gh_op){GH_OP_NEW, op.target, .choice = op.choice, .number = op.number}
+                   : (gh_op){GH_OP_COPY, op.target, .source = nil_slot_of(&self->best->header)};
+  for (size_t later = index + 1; later < ops_to_try(self); later++) {
+    begin_edit(self)[later] = deed;
+    cut(self, index, 1);
+    if (attempt_edit(self))
+      return;
+  }
+}
+
 void cut_pair(shrinker *self, size_t index) {
   for (size_t other = index + 1; other < ops_to_try(self); other++) {
     begin_edit(self);

@@ -39,6 +39,7 @@ void cut_chunks(shrinker *self);
 void bypass(shrinker *self, size_t index);
 void cut_and_retime(shrinker *self, size_t index);
 void cut_and_reaim(shrinker *self, size_t index);
+void cut_finalizer(shrinker *self, size_t index);
 void cut_pair(shrinker *self, size_t index);
 void swap_with_next(shrinker *self, size_t index);
 

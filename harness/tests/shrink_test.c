@@ -71,6 +71,28 @@ Test(shrinker, leaves_the_fault_and_a_pinned_setting_alone) {
   expect_part(into_text(&failing), "fault no-barrier\nset cells 20\n\n");
 }
 
+/* It fails at a collection once a pair has been made, by the mutator or a finalizer. */
+static bool makes_a_pair(void *context, trace *candidate) {
+  (void)context;
+  bool is_waiting = false;
+  bool is_made = false;
+  GH_EACH (op, candidate->ops) {
+    if (is_made && op->code == GH_OP_COLLECT)
+      return true;
+    is_waiting |= op->code == GH_OP_FINALIZE_NEW && op->choice == 1;
+    is_made |=
+        (op->code == GH_OP_NEW && op->choice == 1) || (is_waiting && op->code == GH_OP_COLLECT);
+  }
+  return false;
+}
+
+Test(shrinker, has_the_mutator_do_what_a_finalizer_did) {
+  trace failing = parse_trace(SAMPLE_HEADER "finalize r0 then r1 = new pair\ncollect\ncollect\n",
+                              &(mention){0});
+  shrink(&failing, makes_a_pair, NULL);
+  expect_text(into_text(&failing), SAMPLE_HEADER "\nr0 = new pair\ncollect\n");
+}
+
 static bool never(void *context, trace *candidate) {
   (void)context;
   insist_on_validity(candidate);
