@@ -57,8 +57,7 @@ static void is_caught_and_shrunk(const char *name, const json_t *fault) {
   cr_expect_leq(integer_at(found, "ops"), most_ops, "%s:\n%s", search, string_at(found, "text"));
   const char *replay = text_of("replay %s", string_at(found, "trace"));
   expect_text(string_at(only_finding(ghostheap_json(1, replay)), "invariant"), invariant);
-  bool fails_at_open = integer_at(found, "ops") == 0; /* then the rest is inconclusive */
-  ghostheap(fails_at_open ? 3 : 0, text_of("%s --fault none", replay));
+  ghostheap(0, text_of("%s --fault none", replay));
 }
 
 static void has_its_faults_caught(const json_t *collector) {
