@@ -90,8 +90,9 @@ fn field_in_c<T: InC>(name: &str, field: &str, start: usize, at: *const T) -> St
         std::mem::size_of::<T>()
     );
     if !T::in_c().is_empty() {
-        condition += &format!(
-            " && __builtin_types_compatible_p(__typeof__({}), {})",
+        condition = format!(
+            "{} && __builtin_types_compatible_p(__typeof__({}), {})",
+            condition,
             member,
             T::in_c()
         );
