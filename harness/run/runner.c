@@ -150,7 +150,8 @@ static void perform_live(runner *self, dice luck) {
   work->figures = (live_figures){gh_checker_count_live(self->checker), 0};
   if (!more || work->figures.least_live < objects.count)
     return;
-  generate_live_ops(luck, objects, self->written, &work->header, self->checker, perform, self);
+  generate_live_ops(luck, objects, self->written, &work->header, self->checker, &work->log.tally,
+                    perform, self);
   work->figures.least_live = GH_MIN(work->figures.least_live, gh_checker_count_live(self->checker));
 }
 

@@ -108,14 +108,16 @@ static void rewire(keeper *self, gh_slot slot) {
   put(self, slot, 1, self->objects.random ? anyone(self) : FIRST_CHILD);
 }
 
-/* Where a step is a whole cycle, more of them would be more collections. */
-static bool may_be_in_a_cycle(const gh_checker *checker) {
-  const gh_state *state = gh_checker_state(checker);
-  return state->cycle == 0 || state->tracing || gh_checker_phase(checker) != GH_IDLE;
+/* Steps after the end of a cycle would be more collections. */
+static bool is_in_that_cycle(const gh_checker *checker, const gh_tally *tally,
+                             uint64_t collections) {
+  return tally->counts[GH_COUNT_COLLECTIONS] == collections ||
+         gh_checker_phase(checker) == GH_SWEEPING;
 }
 
 void generate_live_ops(dice luck, population objects, bool *written, const trace_header *header,
-                       const gh_checker *checker, op_sink *sink, void *context) {
+                       const gh_checker *checker, const gh_tally *tally, op_sink *sink,
+                       void *context) {
   keeper self = {luck, objects, .sink = sink, .context = context, .wanted = true};
   self.written = written;
   self.graph = &gh_checker_state(checker)->graph;
@@ -124,15 +126,17 @@ void generate_live_ops(dice luck, population objects, bool *written, const trace
   gh_find_links(&header->collector->kinds.items[self.kind], &self.links);
   bool steps = header->collector->step;
   uint64_t cycle = 2 * objects.count;
+  uint64_t collections = 0; /* as the stepping began */
   for (uint64_t round = 1; self.wanted; round++) {
     (round % 2 ? replace : rewire)(&self, anyone(&self));
     uint64_t left = cycle - round % cycle;
     if (left == cycle - 1 && round > 1 && header->collector->compact)
       emit(&self, (gh_op){.code = GH_OP_COMPACT});
+    if (left == GH_MIN(STEPPED_ROUNDS, cycle - 1))
+      collections = tally->counts[GH_COUNT_COLLECTIONS];
     if (left == cycle)
       emit(&self, (gh_op){.code = steps ? GH_OP_FINISH : GH_OP_COLLECT});
-    else if (steps && left <= STEPPED_ROUNDS &&
-             (left == GH_MIN(STEPPED_ROUNDS, cycle - 1) || may_be_in_a_cycle(checker)))
+    else if (steps && left <= STEPPED_ROUNDS && is_in_that_cycle(checker, tally, collections))
       emit(&self, (gh_op){GH_OP_STEP, .number = 1 + objects.count / STEPPED_ROUNDS});
   }
 }

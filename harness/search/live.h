@@ -22,6 +22,7 @@ gh_op filling_for(const gh_collector *collector, population objects);
 /* Feeds operations to the sink until it wants no more. `written` has a flag for each object, which
  * is set when one of its fields is stored to. */
 void generate_live_ops(dice luck, population objects, bool *written, const trace_header *header,
-                       const gh_checker *checker, op_sink *sink, void *context);
+                       const gh_checker *checker, const gh_tally *tally, op_sink *sink,
+                       void *context);
 
 #endif
