@@ -91,6 +91,8 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
   release_when_detached(getenv("__AFL_SHM_ID"));
   release_when_detached(getenv("__AFL_SHM_FUZZ_ID"));
   atexit(refuse_to_exit);
+  if (checked.build->collector->prepare)
+    checked.build->collector->prepare();
   own = runner_create(&checked, work);
   __sanitizer_cov_trace_pc_guard_init(guards, guards + GH_COUNT_OF(guards));
   *argc = 1;
